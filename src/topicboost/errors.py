@@ -1,0 +1,29 @@
+"""The errors that a user can cause and put right. Each message says how."""
+
+
+class TopicBoostError(Exception):
+    """Base of every error that topicboost raises on purpose."""
+
+
+class DataError(TopicBoostError, ValueError):
+    """The documents, the labels or a file holding them cannot be used as given."""
+
+
+class SettingError(TopicBoostError, ValueError):
+    """An option or parameter has a value that cannot work."""
+
+
+class LimitError(TopicBoostError, ValueError):
+    """The input is past one of the stated limits."""
+
+
+class ModelFileError(TopicBoostError, ValueError):
+    """The file is not a model that this version can open."""
+
+
+class OutputError(TopicBoostError):
+    """A result cannot be written where it was asked for."""
+
+
+class ClusterError(TopicBoostError):
+    """The cluster cannot be reached or cannot do the job."""

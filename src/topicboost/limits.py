@@ -1,0 +1,14 @@
+"""The stated limits, each well above real use. Input past one is refused at once."""
+
+from topicboost.errors import LimitError
+
+DOCUMENT_CHARACTERS = 20_000_000
+LABELS = 5_000
+TOPICS = 2_000
+MODEL_BYTES = 2_000_000_000
+
+
+def check_limit(found: int, limit: int, what: str, advice: str = "") -> None:
+    """Refuse `found` if it is over `limit`; `what` is a plural noun, such as "labels"."""
+    if found > limit:
+        raise LimitError(f"{found:,} {what} is over the limit of {limit:,}. {advice}".strip())

@@ -1,0 +1,1 @@
+"""The frozen model that every interface predicts through."""

@@ -1,0 +1,1 @@
+"""Compiled kernels, the threads that run them, and corpora held as shards."""
