@@ -12,3 +12,7 @@ def check_limit(found: int, limit: int, what: str, advice: str = "") -> None:
     """Refuse `found` if it is over `limit`; `what` is a plural noun, such as "labels"."""
     if found > limit:
         raise LimitError(f"{found:,} {what} is over the limit of {limit:,}. {advice}".strip())
+
+
+def check_document(characters: int) -> None:
+    check_limit(characters, DOCUMENT_CHARACTERS, "characters in one document", "Split it into shorter ones.")

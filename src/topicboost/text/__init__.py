@@ -1,0 +1,1 @@
+"""From strings to tokens, and from tokens to weighted features."""
