@@ -7,6 +7,7 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic, models, overload, register_model
@@ -33,6 +34,21 @@ class _LanesModel(models.PrimitiveModel):
 def padded(width: int) -> int:
     """`width` rounded up to whole lanes."""
     return -(-width // LANES) * LANES
+
+
+def lane_rows(rows: int, width: int, dtype: type = np.float32) -> np.ndarray:
+    """Zeros, `width` rounded up to whole lanes, placed so that no load straddles two cache lines."""
+    size = rows * padded(width)
+    memory: np.ndarray = np.zeros(size + LANES, dtype)
+    start = -memory.ctypes.data % (LANES * memory.itemsize) // memory.itemsize
+    return memory[start : start + size].reshape(rows, padded(width))
+
+
+def as_lane_rows(matrix: np.ndarray, dtype: type = np.float32) -> np.ndarray:
+    """A copy of `matrix` in `lane_rows`."""
+    rows = lane_rows(matrix.shape[0], matrix.shape[1], dtype)
+    rows[:, : matrix.shape[1]] = matrix
+    return rows
 
 
 def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -104,6 +120,26 @@ def total(typing: Any, vector: Any) -> Any:
         return builder.extract_element(sums, _INT32(0))
 
     return types.float32(lanes), generate
+
+
+@intrinsic
+def pick(typing: Any, weights: Any, fraction: Any) -> Any:
+    """The first lane at which the running sum of `weights` passes `fraction` of their total."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        order = ir.VectorType(_INT32, LANES)
+        sums, zeros = arguments[0], VECTOR([0.0] * LANES)
+        for distance in (1, 2, 4, 8):
+            shifted = order([LANES + lane - distance for lane in range(LANES)])
+            sums = builder.fadd(sums, builder.shuffle_vector(zeros, sums, shifted))
+        share = builder.insert_element(zeros, arguments[1], _INT32(LANES - 1))
+        target = builder.shuffle_vector(builder.fmul(sums, share), zeros, order([LANES - 1] * LANES))
+        passed = builder.bitcast(builder.fcmp_ordered("<=", sums, target), ir.IntType(LANES))
+        # Leaving out the last lane keeps the answer in range whatever the weights are.
+        passed = builder.and_(passed, passed.type(2 ** (LANES - 1) - 1))
+        return builder.ctpop(builder.zext(passed, context.get_value_type(types.intp)))
+
+    return types.intp(lanes, types.float32), generate
 
 
 def _lane_by_lane(operation: Callable[..., Any], instruction: Callable[..., Any]) -> None:
