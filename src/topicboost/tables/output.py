@@ -13,11 +13,11 @@ StrPath = str | os.PathLike[str]
 
 def check_output(path: StrPath, inputs: Iterable[StrPath] = ()) -> None:
     """Refuse an output that would destroy one of `inputs`, or that cannot be written."""
-    with _as_output_error(path):
+    with as_output_error(path):
         target = _real(path)
         if target.is_dir() or os.fspath(path).endswith(("/", os.sep)):
             raise OutputError(f"{path} is a folder. Give the name of a file to write.")
-        if _is_stream(path):
+        if is_stream(path):
             return
         for source in inputs:
             _check_distinct(path, source)
@@ -31,8 +31,8 @@ def check_output(path: StrPath, inputs: Iterable[StrPath] = ()) -> None:
 @contextmanager
 def atomic_write(path: StrPath) -> Iterator[Path]:
     """Yield a temporary path, which takes the place of `path` if the block ends without an error."""
-    with _as_output_error(path):
-        if _is_stream(path):
+    with as_output_error(path):
+        if is_stream(path):
             with _spooled(Path(path)) as temporary:
                 yield temporary
             return
@@ -66,7 +66,7 @@ def _spooled(stream: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def _as_output_error(path: StrPath) -> Iterator[None]:
+def as_output_error(path: StrPath) -> Iterator[None]:
     try:
         yield
     except BrokenPipeError:
@@ -90,7 +90,7 @@ def _real(path: StrPath) -> Path:
     return Path(os.path.realpath(path))
 
 
-def _is_stream(path: StrPath) -> bool:
+def is_stream(path: StrPath) -> bool:
     """Whether `path` is a device, a pipe or an open descriptor, none of which may be replaced."""
     given = Path(path).absolute()
     if given.as_posix().startswith(("/dev/stdout", "/dev/stderr", "/dev/fd/", "/proc/self/fd/")):

@@ -1,0 +1,112 @@
+"""Finding the header of a grid of cells, below any title rows, or finding that there is none."""
+
+from typing import NamedTuple
+
+from topicboost.tables import names
+from topicboost.tables.cells import Row, as_text, is_blank
+from topicboost.tables.profiles import Profile, is_figure, word_count
+
+_MOST_TITLE_ROWS = 20
+_BODY_ROWS = 300
+
+
+class Top(NamedTuple):
+    """The top of a grid."""
+
+    header: list[str] | None
+    titles: int  # rows above the header, or above the data where there is no header
+
+    @property
+    def height(self) -> int:
+        return self.titles + (self.header is not None)
+
+
+def find_top(rows: list[Row], expected: set[str]) -> Top:
+    """Choose the row that looks least like the rows below it and most like a row of names."""
+    filled = [place for place, row in enumerate(rows[: _BODY_ROWS + _MOST_TITLE_ROWS]) if not is_blank(row)]
+    best, best_score = None, 0
+    only_titles_above = True
+    first_data = filled[0] if filled else 0
+    for order, place in enumerate(filled[:_MOST_TITLE_ROWS]):
+        cells = [as_text(cell).strip() for cell in rows[place]]
+        # Files joined end to end repeat their header, which must not make it look like data.
+        below = [rows[other] for other in filled[order + 1 :]]
+        below = [row for row in below if row != rows[place]] or below
+        body = Profile.of_columns(below, max(map(len, [cells, *below[:50]])))
+        cells += [""] * (len(body) - len(cells))
+        named = [names.is_known(cell) or names.folded(cell) in expected for cell in cells]
+        score = sum(map(_vote, cells, named, body)) + 10 * _counts_from_zero(cells, body)
+        sparse = _is_sparse(cells, body)
+        if score > best_score and (any(named) or (only_titles_above and not sparse)):
+            best, best_score = place, score
+        if not sparse and any(map(_is_like_data, cells, body)):
+            break
+        if not sparse:
+            only_titles_above = False
+        elif only_titles_above and len(rows[place]) == 1:
+            first_data = filled[min(order + 1, len(filled) - 1)]
+    if best is None:
+        return Top(None, first_data)
+    return Top([as_text(cell) for cell in rows[best]], best)
+
+
+def find_lone_header(rows: list[Row], expected: set[str], *, likely: bool = False) -> Top:
+    """The header of a single column. Unless one is `likely`, only a usual or expected name counts."""
+    filled = [(place, as_text(row[0])) for place, row in enumerate(rows[:_BODY_ROWS]) if not is_blank(row)]
+    for order, (place, cell) in enumerate(filled[:3]):
+        usual = any(names.spoken(cell) in group for group in (*names.TEXT, *names.TITLE, *names.ABSTRACT))
+        set_apart = order == 0 or filled[order - 1][0] < place - 1
+        if (usual or names.folded(cell) in expected) and (order == 0 or (likely and set_apart)):
+            return Top([cell], place)
+    if likely and filled:
+        (place, cell), body = filled[0], Profile(cell for _, cell in filled[1:])
+        one_word = word_count(cell) <= 2 and " " not in cell.strip()
+        if (
+            body.prose
+            and _is_like_name(cell, body)
+            and (one_word or names.rank(cell, names.TEXT) is not None)
+        ):
+            return Top([cell], place)
+    return Top(None, 0)
+
+
+def _vote(cell: str, named: bool, body: Profile) -> int:
+    """Above zero if the cell looks like the name of the column `body`, below if like one of its values."""
+    if not cell:
+        return -1 if body.filled > 0.5 and not body.figures else 0
+    if _is_like_data(cell, body):
+        return -3
+    if named:
+        return 3
+    if body.figures:
+        return 2
+    if body.prose:
+        return 1 if _is_like_name(cell, body) else -1
+    if body.categories:
+        # A value seen nowhere else says little where many labels are rare.
+        return 2 if len(body.texts) >= 10 and min(body.counts.values()) > 1 else 1
+    return 0
+
+
+def _is_like_data(cell: str, body: Profile) -> bool:
+    if body.lists:
+        return cell.startswith("[")
+    return bool(cell) and (body.holds(cell) or (body.figures and is_figure(cell)))
+
+
+def _is_like_name(cell: str, body: Profile) -> bool:
+    return word_count(cell) <= min(3, body.words / 2) and not cell.endswith((".", "!", "。", "！"))
+
+
+def _is_sparse(cells: list[str], body: list[Profile]) -> bool:
+    """Whether the row fills too little of the table's width to be more than a title or a comment."""
+    used = sum(column.filled > 0.5 for column in body)
+    count = sum(map(bool, cells))
+    return used > 1 and (count == 1 or 2 * count < used or cells[0].startswith("# "))
+
+
+def _counts_from_zero(cells: list[str], body: list[Profile]) -> bool:
+    """Whether this is the header 0, 1, 2 that pandas writes for columns with no names."""
+    given = [cell for cell in cells if cell]
+    counting = len(given) > 1 and given == [str(number) for number in range(len(given))]
+    return counting and any(column.prose for column in body)

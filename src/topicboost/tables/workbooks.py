@@ -1,0 +1,88 @@
+"""Excel and OpenDocument workbooks."""
+
+import io
+from typing import NamedTuple
+
+import python_calamine as calamine
+
+from topicboost.errors import DataError
+from topicboost.tables import names
+from topicboost.tables.cells import Row, as_text
+from topicboost.tables.columns import Request
+from topicboost.tables.grids import grid_table
+from topicboost.tables.header import Top, find_lone_header, find_top
+from topicboost.tables.notes import quoted
+from topicboost.tables.streams import Stream, whole
+from topicboost.tables.table import SAMPLE_ROWS, Table
+
+
+class _Sheet(NamedTuple):
+    name: str
+    rows: list[Row]
+    top: Top
+
+    def promise(self) -> tuple[bool, int]:
+        """Sheets of notes and totals have no column named as text, and few words."""
+        named = any(names.rank(name, names.TEXT) is not None for name in self.top.header or ())
+        return named and len(self.rows[0]) > 1, sum(len(as_text(cell)) for row in self.rows for cell in row)
+
+
+def open_workbook(stream: Stream, request: Request) -> Table:
+    """The sheet that holds the documents, followed by any others with the same header."""
+    sheets = [_Sheet(name, rows, _top(rows, request)) for name, rows in _visible_sheets(stream) if rows]
+    if not sheets:
+        raise DataError(f"{stream.name} is empty.")
+    main = max(sheets, key=_Sheet.promise) if len(sheets) > 1 else sheets[0]
+    used = [
+        sheet
+        for sheet in sheets
+        if sheet is main or (main.top.header and sheet.top.header == main.top.header)
+    ]
+    rows = used[0].rows + [row for sheet in used[1:] for row in sheet.rows[sheet.top.height :]]
+    kind = f"a workbook, sheet{'s' * (len(used) > 1)} {quoted(sheet.name for sheet in used)}"
+    table = grid_table(kind, rows[: SAMPLE_ROWS + 100], used[0].top, lambda _: iter([rows]))
+    if others := [sheet.name for sheet in sheets if sheet not in used]:
+        table.remarks.append(f"Sheets left out: {quoted(others)}. To read one, save it as its own file.")
+    return table
+
+
+def _top(rows: list[Row], request: Request) -> Top:
+    if len(rows[0]) == 1:
+        return find_lone_header(rows, request.expected_names(), likely=True)
+    return find_top(rows, request.expected_names())
+
+
+def _visible_sheets(stream: Stream) -> list[tuple[str, list[Row]]]:
+    try:
+        workbook = calamine.CalamineWorkbook.from_filelike(io.BytesIO(whole(stream)))
+        return [
+            (sheet.name, _rows(workbook.get_sheet_by_name(sheet.name)))
+            for sheet in workbook.sheets_metadata
+            if sheet.visible == calamine.SheetVisibleEnum.Visible
+            and sheet.typ == calamine.SheetTypeEnum.WorkSheet
+        ]
+    except calamine.PasswordError:
+        raise DataError(f"{stream.name} is protected by a password. Save a copy without one.") from None
+    except calamine.CalamineError as error:
+        raise DataError(
+            f"{stream.name} is not a workbook that can be read ({error}). If it is a zip archive, unpack it."
+        ) from error
+
+
+def _rows(sheet: calamine.CalamineSheet) -> list[Row]:
+    rows: list[Row] = [
+        [int(cell) if isinstance(cell, float) and cell.is_integer() else cell for cell in row]
+        for row in sheet.to_python()
+    ]
+    try:
+        merged = sheet.merged_cell_ranges
+    except calamine.MergedCellsNotSupported:
+        merged = []
+    # A label merged down several rows is stored in the first of them only.
+    top, left = sheet.start or (0, 0)
+    for (first, column), (last, last_column) in merged:
+        block = rows[first - top : last - top + 1] if first >= top else []
+        if column == last_column and block and 0 <= column - left < len(block[0]):
+            for row in block[1:]:
+                row[column - left] = block[0][column - left]
+    return rows
