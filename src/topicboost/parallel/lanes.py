@@ -142,6 +142,18 @@ def pick(typing: Any, weights: Any, fraction: Any) -> Any:
     return types.intp(lanes, types.float32), generate
 
 
+@intrinsic
+def either(typing: Any, condition: Any, if_true: Any, if_false: Any) -> Any:
+    """One of two scalars, with no branch: for a condition that the processor could not predict."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        chosen = builder.select(*arguments)
+        chosen.set_metadata("unpredictable", builder.module.add_metadata([]))
+        return chosen
+
+    return if_true(types.boolean, if_true, if_true), generate
+
+
 def _lane_by_lane(operation: Callable[..., Any], instruction: Callable[..., Any]) -> None:
     @intrinsic
     def apply(typing: Any, left: Any, right: Any) -> Any:

@@ -3,7 +3,17 @@
 import numpy as np
 
 from topicboost.parallel.compile import helper, kernel
-from topicboost.parallel.lanes import LANES, as_lane_rows, lane_rows, load, pick, prefetch, splat, store
+from topicboost.parallel.lanes import (
+    LANES,
+    as_lane_rows,
+    either,
+    lane_rows,
+    load,
+    pick,
+    prefetch,
+    splat,
+    store,
+)
 from topicboost.parallel.threads import thread_map
 from topicboost.topics.grid import Grid
 from topicboost.topics.priors import Priors
@@ -77,8 +87,8 @@ def sample(
             rows = width // LANES
             while rows > 1:
                 half = rows >> 1
-                passed = running[new + np.uint64((half - 1) * LANES)] <= target
-                new += np.uint64(passed * half * LANES)
+                further = new + np.uint64(half * LANES)
+                new = either(running[further - np.uint64(LANES)] <= target, further, new)
                 rows -= half
             topics[token] = min(new, last_topic)  # Rounding can land on a padded lane.
         for position in range(offset, len(topics), stride):
