@@ -89,16 +89,18 @@ class LDA(TopicModel):
         priors = Priors(
             np.full(n_topics, float(self.doc_topic_prior or 0.1)), float(self.topic_word_prior or 0.01)
         )
+        mean_count = sampler.tokens / (self.n_features_in_ * n_topics)
         self.trace_: list[tuple[int, float]] = []
         with progress.step(f"Sampling {n_topics} topics", self.max_iter) as advance:
             for done in range(0, self.max_iter, _SWEEPS_PER_CHECK):
-                sweeps = min(_SWEEPS_PER_CHECK, self.max_iter - done)
-                tallies = sampler.run(sweeps, priors, advance)
+                sweeps = range(done, min(done + _SWEEPS_PER_CHECK, self.max_iter))
+                schedule = [priors.annealed(mean_count, (sweep + 1) / self.max_iter) for sweep in sweeps]
+                tallies = sampler.run(schedule, advance)
                 if self.doc_topic_prior is None:
                     priors = priors._replace(document=tallies.document_prior(priors.document))
                 if self.topic_word_prior is None:
                     priors = priors._replace(word=tallies.word_prior(priors.word))
-                self.trace_.append((done + sweeps, tallies.log_likelihood(priors)))
+                self.trace_.append((sweeps.stop, tallies.log_likelihood(priors)))
         weights = np.add(sampler.word_topic_counts(), priors.word, dtype=np.float32)
         self._keep(weights, tallies.topic_counts, priors.document)
         self.doc_topic_prior_, self.topic_word_prior_ = self.space_.prior, priors.word

@@ -15,6 +15,7 @@ from topicboost.parallel.compile import kernel
 _SMALL = 64  # Counts under this are tallied in a table, and the few others are listed.
 _ANY_COUNT = 2**31 - 1
 _FIXED_POINT_STEPS = 10
+_BURN_IN, _HOTTEST = 0.7, 0.5
 _LEAST, _MOST = 1e-4, 100.0
 
 
@@ -23,6 +24,15 @@ class Priors(NamedTuple):
 
     document: np.ndarray
     word: float
+
+    def annealed(self, mean_count: float, done: float) -> "Priors":
+        """The priors to sample with when the share `done` of the sweeps is over.
+
+        Under a small word prior a word seldom enters a topic that lacks it, so early accidents last. Burn-in
+        therefore starts with a prior near `mean_count`, the mean word-topic count, and lowers it to this one.
+        """
+        heat = max(0.0, 1 - done / _BURN_IN)
+        return self._replace(word=self.word * max(1.0, _HOTTEST * mean_count / self.word) ** heat)
 
 
 @kernel

@@ -23,15 +23,15 @@ class LocalSampler:
     def __init__(self, grid: Grid, topics: np.ndarray, n_topics: int, seed: int) -> None:
         word_topic_counts = count_topics(grid.words, topics, grid.shape[1], n_topics)
         self.chain = Chain(grid, topics.copy(), word_topic_counts, n_topics)
-        self.lengths = _length_tally(grid)
+        self.tokens, self.lengths = len(topics), _length_tally(grid)
         self.random = np.random.default_rng((seed, 2))
 
-    def run(self, sweeps: int, priors: Priors, advance: Advance) -> Tallies:
-        """Sweep `sweeps` times and describe the sample."""
-        for _ in range(sweeps):
+    def run(self, schedule: list[Priors], advance: Advance) -> Tallies:
+        """Sweep once with each of the priors in `schedule`, and describe the sample."""
+        for priors in schedule:
             self.chain.sweep(priors, self.random)
             advance(1)
-        in_documents = tally(self.chain.document_topic_counts, len(self.chain.topics))
+        in_documents = tally(self.chain.document_topic_counts, self.tokens)
         return _tallies(self.chain.word_topic_counts, in_documents, self.lengths, self.chain.topic_counts)
 
     def word_topic_counts(self) -> np.ndarray:
@@ -61,24 +61,25 @@ class ShardedSampler:
     def __init__(self, grids: Shards[Grid], topics: Shards[np.ndarray], n_topics: int, seed: int) -> None:
         self.grids, self.topics, self.n_topics, self.seed = grids, topics, n_topics, seed
         self.exchanges = 0
+        self.tokens = topics.map(len).combine(sum).only()
         self.lengths = grids.map(_length_tally).combine(sum)
         words = grids.map(_words).combine(max).only()
         self.counts = grids.map(_first_changes, topics, n_topics).combine(_first_counts, words, n_topics)
 
-    def run(self, sweeps: int, priors: Priors, advance: Advance) -> Tallies:
-        """Sweep `sweeps` times and describe the sample."""
-        while sweeps:
+    def run(self, schedule: list[Priors], advance: Advance) -> Tallies:
+        """Sweep once with each of the priors in `schedule`, and describe the sample."""
+        while schedule:
             # Shards that start from noise would each settle on their own meaning for a topic, so the first
             # exchanges come after every sweep.
-            now = min(sweeps, SWEEPS_PER_EXCHANGE, 1 + self.exchanges // 10)
+            sweeps = min(SWEEPS_PER_EXCHANGE, 1 + self.exchanges // 10)
+            now, schedule = schedule[:sweeps], schedule[sweeps:]
             self.exchanges += 1
             seeds = shard_seeds(self.grids, self.seed, 2, self.exchanges)
-            swept = self.grids.map(_sweep_shard, self.topics, self.counts, priors, now, seeds)
+            swept = self.grids.map(_sweep_shard, self.topics, self.counts, now, seeds)
             self.topics, changes = swept.map(attrgetter("topics")), swept.map(attrgetter("changes"))
             self.counts = changes.combine(_exchange, self.counts)
             self.counts.map(len).only()  # On a cluster, wait here, so that progress is work done.
-            advance(now)
-            sweeps -= now
+            advance(len(now))
         in_documents = changes.map(attrgetter("in_documents")).combine(sum)
         return self.counts.map(_exchanged_tallies, in_documents, self.lengths, self.n_topics).only()
 
@@ -132,11 +133,11 @@ def _first_counts(changes: list[_Changes], words: int, n_topics: int) -> np.ndar
 
 
 def _sweep_shard(
-    grid: Grid, topics: np.ndarray, counts: np.ndarray, priors: Priors, sweeps: int, seed: tuple[int, ...]
+    grid: Grid, topics: np.ndarray, counts: np.ndarray, schedule: list[Priors], seed: tuple[int, ...]
 ) -> _Swept:
-    chain = Chain(grid, topics.copy(), as_lane_rows(counts, np.int32), len(priors.document))
+    chain = Chain(grid, topics.copy(), as_lane_rows(counts, np.int32), len(schedule[0].document))
     random = np.random.default_rng(seed)
-    for _ in range(sweeps):
+    for priors in schedule:
         chain.sweep(priors, random)
     chain.word_topic_counts -= counts
     in_documents = tally(chain.document_topic_counts, len(topics))
