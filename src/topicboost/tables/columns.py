@@ -1,6 +1,6 @@
 """Which columns hold what: as a user chooses them, and as a model remembers them."""
 
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, field, fields
 from typing import Any, Literal
 
 from topicboost.errors import ModelFileError
@@ -20,6 +20,9 @@ class Columns:
     label: str | None = None
     abstract: str | None = None
     keywords: str | None = None
+    width: int = field(
+        default=0, compare=False
+    )  # of the table they were found in; it matters without a header
 
     def named(self) -> list[str]:
         return [name for name in (*self.text, self.title, self.label, self.abstract, self.keywords) if name]
@@ -30,15 +33,16 @@ class Columns:
 
     @classmethod
     def from_json(cls, value: object) -> "Columns":
-        if isinstance(value, dict) and value.keys() <= {field.name for field in fields(cls)}:
+        if isinstance(value, dict) and value.keys() <= {known.name for known in fields(cls)}:
             single = dict(value)
-            text = single.pop("text", [])
+            text, width = single.pop("text", []), single.pop("width", 0)
             if (
                 isinstance(text, list)
+                and isinstance(width, int)
                 and all(isinstance(name, str) for name in text)
                 and all(isinstance(name, str | None) for name in single.values())
             ):
-                return cls(tuple(text), **single)
+                return cls(tuple(text), **single, width=width)
         raise ModelFileError("The model file is damaged: its record of the training columns is not valid.")
 
 

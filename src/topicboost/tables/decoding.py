@@ -54,17 +54,10 @@ class Text:
         self.stream, self.name = stream, stream.name
         self._errors = "replace" if encoding else "strict"
         self.encoding = encoding or self._detected()
-        self.start = "".join(filter(None, self._decoded([stream.head], Notes(), final=False)))
-        if stream.complete:
-            self.start = self.whole(Notes())
-
-    def first_lines(self, count: int) -> list[str]:
-        """Up to `count` whole lines, without reading on."""
-        size = 1 << 16
-        while len(lines := _split(self.start[:size])) <= count and size < len(self.start):
-            size *= 4
-        cut_short = len(lines) > 1 and not self.stream.complete and not lines[-1].endswith("\n")
-        return (lines[:-1] if cut_short else lines)[:count]
+        self.start = "".join(filter(None, self._decoded([stream.head], Notes(), final=stream.complete)))
+        self.first_lines = _split(self.start)
+        if len(self.first_lines) > 1 and not stream.complete and not self.start.endswith("\n"):
+            self.first_lines.pop()  # it is cut short
 
     def whole(self, notes: Notes) -> str:
         return "".join(filter(None, self._decoded(self.stream.blocks(), notes)))
@@ -113,6 +106,8 @@ class Text:
                 text = None if block is None else decoder.decode(block)
                 if text and not started:
                     text, started = text.lstrip("\ufeff"), True
+                if text and "\ufeff" in text:  # files joined end to end each bring their own mark
+                    text = text.replace("\n\ufeff", "\n")
                 if text and self._errors == "replace":
                     notes.add(DAMAGED, count=text.count("\ufffd"))
                 yield text

@@ -18,17 +18,15 @@ TABLE_SUFFIXES = {".csv": ",", ".tsv": "\t", ".tab": "\t", ".psv": "|"}
 _KINDS = {"\t": "TSV", ",": "CSV", ";": "CSV with semicolons", "|": "CSV with vertical bars"}
 _DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)
 _TRIAL_LINES = 300
-_SAMPLE_LINES = 20_000
 
 
 def open_delimited(text: Text, suffix: str, request: Request) -> Table | None:
     """The table in `text`, or None if it reads better as a document a line."""
-    lines = text.first_lines(_SAMPLE_LINES)
+    lines, complete = text.first_lines, text.stream.complete
     declared = _DECLARATION.fullmatch(lines[0])
     if declared:
         del lines[0]
     expected = request.expected_names()
-    complete = text.stream.complete and len(lines) < _SAMPLE_LINES
     trials = [
         _Trial(dialect, lines[:_TRIAL_LINES], complete and len(lines) <= _TRIAL_LINES, expected)
         for dialect in _dialects("".join(lines[:_TRIAL_LINES]), declared[1] if declared else "".join(_KINDS))
@@ -50,13 +48,12 @@ def open_delimited(text: Text, suffix: str, request: Request) -> Table | None:
         return None
 
     parser = Parser(dialect, text.name)
-    start = _sample(parser, lines, complete)
     if tables:
-        parser.learn(start)
-        start = _sample(parser, lines, complete)
+        parser.learn(lines, complete=complete)
+        start = parser.sample(lines, Notes(), complete=complete)
         top = find_top(start, expected)
     else:
-        start = [[dialect.delimiter.join(row)] for row in start]
+        start = [[dialect.delimiter.join(row)] for row in parser.sample(lines, Notes(), complete=complete)]
         top = find_lone_header(start, expected, likely=True)
 
     def chunks(notes: Notes) -> Chunks:
@@ -65,17 +62,6 @@ def open_delimited(text: Text, suffix: str, request: Request) -> Table | None:
 
     kind = _KINDS.get(dialect.delimiter, "CSV")
     return grid_table(f"{kind} in {text.encoding}", start, top, chunks, dialect.delimiter)
-
-
-def _sample(parser: Parser, lines: list[str], complete: bool) -> list[Row]:
-    """About the first thousand rows, however many lines each of them takes."""
-    count = 1_100
-    while True:
-        everything = count >= len(lines)
-        rows, _ = parser.parse(lines[:count], Notes(), 0, final=complete and everything)
-        if everything or len(rows) > 1_000:
-            return rows if len(rows) > 1 or complete else parser.parse(lines, Notes(), 0, final=True)[0]
-        count *= 4
 
 
 def _dialects(start: str, delimiters: str) -> Iterator[Dialect]:
@@ -94,17 +80,20 @@ class _Trial:
 
     def __init__(self, dialect: Dialect, lines: list[str], complete: bool, expected: set[str]) -> None:
         self.dialect, notes = dialect, Notes()
-        rows, used = Parser(dialect).parse(lines, notes, 0, final=complete)
-        rows = [row for row in rows if not is_blank(row)]
+        rows = [row for row in Parser(dialect).sample(lines, notes, complete=complete) if not is_blank(row)]
         header = next((row for row in rows[:20] if _has_names(row, expected)), None)
-        self.named = header is not None
+        on_top = bool(rows) and header is rows[0]
         if header:
             rows = rows[rows.index(header) :]
         self.width = len(header) if header else usual_width(rows)
         self.rows = [row for row in rows if len(row) == self.width]
         self.even = len(self.rows) / max(len(rows), 1)
         self.split = sum(len(row) >= self.width for row in rows) / max(len(rows), 1)
-        faults = notes.total() + (used < len(lines) / 2)
+        # Among plain lines, one such as "review,please" is not a header.
+        self.named = header is not None and (
+            self.split >= 0.7 or (on_top and any(map(names.is_sure, header)))
+        )
+        faults = notes.total()
         enclosed = sum(_is_enclosed(cell, dialect) for row in rows for cell in row)
         # Of dialects that are equally good, the plainest is listed first and wins.
         self.merit = (self.named, self.even - (faults + enclosed / self.width) / max(len(rows), 1))
@@ -124,10 +113,11 @@ class _Trial:
 
 
 def _has_names(row: Row, expected: set[str]) -> bool:
-    short = len(row) > 1 and all(len(cell) < 200 for cell in row)
-    if short and all(cell.startswith(" ") for cell in row[1:]) and any(len(cell.split()) > 3 for cell in row):
-        return False  # a sentence with commas in it
-    return short and any(names.is_known(cell) or names.folded(cell) in expected for cell in row)
+    if len(row) < 2 or any(len(cell) > 300 for cell in row):
+        return False
+    found = [cell for cell in row if names.is_known(cell) or names.folded(cell) in expected]
+    like_a_sentence = all(cell.startswith(" ") for cell in row[1:])
+    return len(found) > 1 or any(names.is_sure(cell) or not like_a_sentence for cell in found)
 
 
 def _is_enclosed(cell: str, dialect: Dialect) -> bool:

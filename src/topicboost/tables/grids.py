@@ -11,6 +11,7 @@ from topicboost.tables.profiles import Profile, is_figure
 from topicboost.tables.table import SAMPLE_ROWS, Chunks, Table, unpaused
 
 _TOTAL = re.compile(r"((grand |sub)?totals?|sum|summe|gesamt|合计|总计|合計|總計)\b[\s:：]*(\d+( \w+)?)?")
+_FENCE = re.compile(r"```\w*")  # round a table copied from Markdown
 
 
 def grid_table(
@@ -47,6 +48,7 @@ class _Grid:
         self.width = len(header)
         self._columns = Profile.of_columns([row for row in body if len(row) == self.width], self.width)
         self._longest = max(range(self.width), key=lambda place: self._columns[place].length)
+        self._units = top.height + 1 if top.header and self._starts_with_units(start[top.height :]) else 0
         if not self._columns[self._longest].texts:
             named = (place for place, name in enumerate(header) if names.rank(name, names.TEXT) is not None)
             self._longest = next(named, self.width - 1)
@@ -66,11 +68,13 @@ class _Grid:
                 if number <= self._top.height:
                     if number <= self._top.titles and not is_blank(row):
                         notes.add("Title rows left out", f"row {number}")
-                elif row == header:
+                elif row == header and width > 1:
                     notes.add("Repeats of the header left out", f"row {number}")
+                elif number == self._units:
+                    notes.add("Rows of units left out", f"row {number}")
                 elif len(row) == width and (width == 1 or not _is_empty(row)):
                     rows.append(row)
-                elif not is_blank(row):
+                elif not is_blank(row) and not (len(row) == 1 and _FENCE.fullmatch(as_text(row[0]))):
                     rows.append(self._fitted(row, notes, f"row {number}"))
                 else:
                     notes.add("Empty rows left out")
@@ -81,6 +85,10 @@ class _Grid:
 
     def _fitted(self, row: Row, notes: Notes, place: str) -> Row:
         extra = len(row) - self.width
+        if len(row) == 1 and self._longest and not self._fit([*row, *[""] * -extra]):
+            # A footer, or the rest of a text with an unquoted line break, must not become a label.
+            notes.add("Lines with no delimiter, read as text alone", place)
+            return [row[0] if column == self._longest else "" for column in range(self.width)]
         if extra < 0:
             notes.add("Short rows filled with empty cells", place)
             return row + [""] * -extra
@@ -97,6 +105,13 @@ class _Grid:
         if self.width > 1:
             notes.add("Rows with extra cells, which were joined to the text", place)
         return mended
+
+    def _starts_with_units(self, rows: list[Row]) -> bool:
+        """Whether the first row has words such as "kg" over columns of numbers, and nothing else."""
+        if len(rows) < 3 or is_blank(rows[0]):
+            return False
+        cells = zip(map(as_text, rows[0]), Profile.of_columns(rows[1:100], self.width), strict=False)
+        return all(column.figures and not is_figure(cell) for cell, column in cells if cell.strip())
 
     def _fit(self, row: Row) -> int:
         """How many cells are like the others in their column."""

@@ -34,7 +34,7 @@ def find_top(rows: list[Row], expected: set[str]) -> Top:
         below = [row for row in below if row != rows[place]] or below
         body = Profile.of_columns(below, max(map(len, [cells, *below[:50]])))
         cells += [""] * (len(body) - len(cells))
-        named = [names.is_known(cell) or names.folded(cell) in expected for cell in cells]
+        named = [_is_named(cell, column, expected) for cell, column in zip(cells, body, strict=True)]
         score = sum(map(_vote, cells, named, body)) + 10 * _counts_from_zero(cells, body)
         sparse = _is_sparse(cells, body)
         if score > best_score and (any(named) or (only_titles_above and not sparse)):
@@ -43,7 +43,7 @@ def find_top(rows: list[Row], expected: set[str]) -> Top:
             break
         if not sparse:
             only_titles_above = False
-        elif only_titles_above and len(rows[place]) == 1:
+        elif only_titles_above and _is_title(rows[place : place + 2], body):
             first_data = filled[min(order + 1, len(filled) - 1)]
     if best is None:
         return Top(None, first_data)
@@ -68,6 +68,11 @@ def find_lone_header(rows: list[Row], expected: set[str], *, likely: bool = Fals
         ):
             return Top([cell], place)
     return Top(None, 0)
+
+
+def _is_named(cell: str, body: Profile, expected: set[str]) -> bool:
+    could_be_value = bool(body.texts) and not body.prose and not body.figures
+    return names.folded(cell) in expected or (names.is_sure(cell) if could_be_value else names.is_known(cell))
 
 
 def _vote(cell: str, named: bool, body: Profile) -> int:
@@ -103,6 +108,13 @@ def _is_sparse(cells: list[str], body: list[Profile]) -> bool:
     used = sum(column.filled > 0.5 for column in body)
     count = sum(map(bool, cells))
     return used > 1 and (count == 1 or 2 * count < used or cells[0].startswith("# "))
+
+
+def _is_title(row_and_next: list[Row], body: list[Profile]) -> bool:
+    """Whether a sparse row is a title, and not a document that lacks its label or its text."""
+    row, first = row_and_next[0], as_text(row_and_next[0][0]).strip()
+    misplaced = bool(first) and not body[0].prose and not _is_like_data(first, body[0])
+    return len(row) == 1 or misplaced or is_blank(row_and_next[-1])
 
 
 def _counts_from_zero(cells: list[str], body: list[Profile]) -> bool:

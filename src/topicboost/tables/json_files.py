@@ -16,8 +16,8 @@ from topicboost.tables.notes import Notes
 from topicboost.tables.table import SAMPLE_ROWS, Chunks, Table
 
 JSON_LINES_SUFFIXES = (".jsonl", ".ndjson")
-_START = re.compile(r'\s*(\{\s*("|\}|$)|\[\s*(\{|\[\s*"|"[^\n]*"\s*[,\]]|$))')
-_SPACE = re.compile(r"[\s,\ufeff]*")
+_START = re.compile(r'\s*(\{\s*("|\}|$)|\[\s*(\{|\[\s*("|\d+,)|"[^\n]*"\s*[,\]]|$))')
+_SPACE = re.compile(r"(?:[\s,\ufeff]+|```\w*|(?://|#).*)*+")  # also comments and Markdown's fences
 _DEEPEST = 3
 _decoder = json.JSONDecoder(strict=False)  # people leave raw tabs and line breaks inside strings
 
@@ -30,8 +30,8 @@ def is_json(text: Text, suffix: str) -> bool:
 
 def open_json(text: Text, request: Request) -> Table:
     # Every line at hand is looked at, because a key may be rare.
-    lines = text.first_lines(100_000)
-    if _is_json_lines([line for line in lines if line.strip()], text, request):
+    lines = text.first_lines
+    if _is_json_lines([line for line in lines if not _SPACE.fullmatch(line)], text, request):
         cut_short = not text.stream.complete and not lines[-1].endswith("\n")
         if cut_short:  # the first record is longer than the start of the file that is at hand
             lines = next(filter(None, text.lines(Notes())))
@@ -51,6 +51,8 @@ def open_json(text: Text, request: Request) -> Table:
 
 
 def _is_json_lines(lines: list[str], text: Text, request: Request) -> bool:
+    if not lines:
+        return False
     if len(lines) == 1 and not text.stream.complete and not lines[0].endswith("\n"):
         return text.name.lower().removesuffix(".gz").endswith(JSON_LINES_SUFFIXES)
     try:

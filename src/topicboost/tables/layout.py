@@ -22,10 +22,14 @@ class Layout:
     spill: list[int] = field(default_factory=list)  # unnamed columns that the text has run over into
     remarks: list[str] = field(default_factory=list)
 
+    def width(self) -> int:
+        return sum(not names.is_added(name) for name in self.names)
+
     def columns(self) -> Columns:
         return Columns(
             tuple(self.names[place] for place in self.text),
             label=None if self.label is None else self.names[self.label],
+            width=self.width(),
             **{side: self.names[place] for side, place in self.sides.items()},
         )
 

@@ -15,14 +15,14 @@ _MALLET_NAME = re.compile(r"\S*[\d/]\S*(?<![.:)])")
 
 
 def open_fasttext(text: Text) -> Table | None:
-    lines = [line for line in text.first_lines(100) if line.strip()]
+    lines = [line for line in text.first_lines[:100] if line.strip()]
     if not _FASTTEXT_LABEL.search(lines[0]) or re.match(r"\S+,\S", lines[0]):
         return None
     return _table("fastText lines", text, ["label", "text"], _fasttext_row)
 
 
 def open_lines(text: Text, request: Request) -> Table:
-    if _is_mallet([_mallet_row(line) for line in text.first_lines(SAMPLE_ROWS) if line.strip()], request):
+    if _is_mallet([_mallet_row(line) for line in text.first_lines[:SAMPLE_ROWS] if line.strip()], request):
         return _table("MALLET lines", text, ["id", "label", "text"], _mallet_row)
     return _table("plain lines", text, ["text"], lambda line: [line])
 
@@ -39,7 +39,7 @@ def _table(kind: str, text: Text, header: list[str], split: Callable[[str], Row]
 
     fixed = Columns(("text",), label="label" if labelled else None)
     return Table(
-        f"{kind} in {text.encoding}", header, rows(text.first_lines(SAMPLE_ROWS)), chunks, fixed=fixed
+        f"{kind} in {text.encoding}", header, rows(text.first_lines[:SAMPLE_ROWS]), chunks, fixed=fixed
     )
 
 

@@ -29,7 +29,8 @@ LABEL = _names(
 )
 ID = _names("id|uuid|guid|index|key|no|nr|number|#|url|编号|序号")
 
-_KNOWN = frozenset().union(*TEXT, *TITLE, *ABSTRACT, *KEYWORDS, *LABEL, *ID)
+_KNOWN = frozenset().union(*TEXT, *TITLE, *ABSTRACT, *KEYWORDS, *LABEL, {"id"})
+_NEVER_LABELS = frozenset().union(TEXT[0], TITLE[0], *LABEL[:2], {"id"})
 _ADDED = re.compile(r"(previous )?(predicted|confidence)( \d+)?")
 _UNNAMED = re.compile(r"(unnamed: \d+|column ?\d+)?")
 
@@ -56,6 +57,11 @@ def rank(name: str, role: Sequence[frozenset[str]]) -> int | None:
 
 def is_known(name: str) -> bool:
     return spoken(name) in _KNOWN
+
+
+def is_sure(name: str) -> bool:
+    """Whether the name is known and, unlike "complaint" or "cat", unlikely to be a label's."""
+    return spoken(name) in _NEVER_LABELS
 
 
 def is_added(name: str) -> bool:

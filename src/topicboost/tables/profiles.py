@@ -74,7 +74,8 @@ class Profile:
 
     @cached_property
     def prose(self) -> bool:
-        return self.words >= 6 or (self.words >= 2.5 and not self.repeats and not self.figures)
+        varied = len(self.counts) > 0.6 * len(self.texts)
+        return self.words >= 6 or (self.words >= 2.5 and varied and not self.figures)
 
     @property
     def categories(self) -> bool:
@@ -82,10 +83,10 @@ class Profile:
 
     @cached_property
     def counts_up(self) -> bool:
-        """Whether the cells number the rows, even if the numbering starts again now and then."""
+        """Whether the cells number the rows, even if the numbering has gaps or starts again."""
         numbers = [int(text) for text in self.texts if text.isdecimal() and len(text) < 19]
-        steps = sum(after == before + 1 for before, after in pairwise(numbers))
-        return steps >= 0.98 * len(self.texts) - 1 and len(self.counts) > 30
+        steps = sum(after > before for before, after in pairwise(numbers))
+        return steps >= 0.9 * len(self.texts) and len(self.counts) > 30
 
     def holds(self, text: str) -> bool:
         return text.strip().casefold() in self.counts

@@ -1,7 +1,7 @@
 """The bytes of a file or a pipe, gzipped or not, with a look at the start before reading on."""
 
 import gzip
-import os
+import io
 import queue
 import sys
 import threading
@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from topicboost.errors import DataError
 
@@ -119,7 +119,8 @@ def _pipe_blocks(path: Path | None) -> Iterator[bytes]:
         return
     else:
         # A reader of our own: Python aborts at exit if a thread is waiting in that of sys.stdin.
-        pipe = os.fdopen(os.dup(sys.stdin.fileno()), "rb")
+        buffered: Any = sys.stdin.buffer
+        pipe = io.BufferedReader(getattr(buffered, "raw", buffered))
     with pipe:
         source = gzip.GzipFile(fileobj=pipe) if pipe.peek(2).startswith(_GZIP) else pipe
         yield from iter(lambda: source.read1(_BLOCK_BYTES), b"")

@@ -56,7 +56,7 @@ def _visible_sheets(stream: Stream) -> list[tuple[str, list[Row]]]:
     try:
         workbook = calamine.CalamineWorkbook.from_filelike(io.BytesIO(whole(stream)))
         return [
-            (sheet.name, _rows(workbook.get_sheet_by_name(sheet.name)))
+            (sheet.name, _rows(workbook, sheet.name))
             for sheet in workbook.sheets_metadata
             if sheet.visible == calamine.SheetVisibleEnum.Visible
             and sheet.typ == calamine.SheetTypeEnum.WorkSheet
@@ -69,15 +69,16 @@ def _visible_sheets(stream: Stream) -> list[tuple[str, list[Row]]]:
         ) from error
 
 
-def _rows(sheet: calamine.CalamineSheet) -> list[Row]:
+def _rows(workbook: calamine.CalamineWorkbook, name: str) -> list[Row]:
+    try:
+        sheet = workbook.get_sheet_by_name(name, load_merged_cells=True)
+        merged = sheet.merged_cell_ranges
+    except calamine.MergedCellsNotSupported:
+        sheet, merged = workbook.get_sheet_by_name(name, load_merged_cells=False), []
     rows: list[Row] = [
         [int(cell) if isinstance(cell, float) and cell.is_integer() else cell for cell in row]
         for row in sheet.to_python()
     ]
-    try:
-        merged = sheet.merged_cell_ranges
-    except calamine.MergedCellsNotSupported:
-        merged = []
     # A label merged down several rows is stored in the first of them only.
     top, left = sheet.start or (0, 0)
     for (first, column), (last, last_column) in merged:

@@ -1,0 +1,117 @@
+"""Finding the text and its title: as in training, else by name, else by content."""
+
+from topicboost.tables import names
+from topicboost.tables.layout import Chooser
+from topicboost.tables.notes import quoted
+
+SIDES = {"title": names.TITLE, "abstract": names.ABSTRACT, "keywords": names.KEYWORDS}
+_CLEARLY_LONGER = 3
+
+
+def choose_text(chooser: Chooser) -> None:
+    if not _take_trained_text(chooser):
+        _detect_text(chooser)
+
+
+def _take_trained_text(chooser: Chooser) -> bool:
+    trained, layout = chooser.request.trained, chooser.layout
+    places = [place for column in trained.text if (place := chooser.remembered(column)) is not None]
+    if not places or len(places) < len(trained.text):
+        return False
+    sides = {side: chooser.remembered(getattr(trained, side)) for side in SIDES if side not in layout.sides}
+    # Without a header a place means little: the file may lack the label column, or have an id before it.
+    if any(map(names.is_unnamed, trained.text)):
+        used = [place for place in (*places, *sides.values()) if place is not None]
+        others = [chooser.profiles[place] for place in chooser.free() if place not in used]
+        same_shape = layout.width() == trained.width and all(
+            chooser.profiles[place].words >= 2 for place in places
+        )
+        if not same_shape and any(other.prose for other in others):
+            return False
+        if all(chooser.profiles[place].figures for place in places):
+            return False
+    layout.text = places
+    for side, place in sides.items():
+        if place is not None:
+            layout.sides[side] = place
+        elif column := getattr(trained, side):
+            layout.remarks.append(f"It lacks the {side} column {column!r} that was used in training.")
+    return True
+
+
+def _detect_text(chooser: Chooser) -> None:
+    layout, profiles, trained = chooser.layout, chooser.profiles, chooser.request.trained
+    for side, role in SIDES.items():
+        # A "subject" with a few repeated values is a category rather than a title.
+        fitting = [
+            place
+            for place in chooser.free()
+            if names.rank(chooser.names[place], role) == 0 or not profiles[place].categories
+        ]
+        if side not in layout.sides and (named := chooser.best_named(fitting, role, loosely=False)):
+            layout.sides[side] = named[0]
+    candidates = _text_candidates(chooser)
+    missing = f"lacks the text column {quoted(trained.text)} that was used in training"
+    if len(candidates) > 1:
+        problem = f"has several columns that could be the text: {chooser.listing(candidates)}"
+        raise chooser.error(
+            f"{missing}, and {problem}" if trained.text else problem,
+            "Choose with --text (repeat it to use several), and --title for a title.",
+        )
+    stand_in = next((side for side in ("abstract", "title", "keywords") if side in layout.sides), None)
+    if candidates:
+        layout.text = candidates
+    elif stand_in:
+        layout.text = [layout.sides.pop(stand_in)]
+    else:
+        raise chooser.error(missing if trained.text else "has no column of text", "Choose one with --text.")
+    if trained.text and len(chooser.names) > 1:
+        layout.remarks.append(f"It {missing}, so {chooser.listing(layout.text)} was used.")
+
+
+def _text_candidates(chooser: Chooser) -> list[int]:
+    profiles, trained = chooser.profiles, chooser.request.trained
+    labels = chooser.best_named(chooser.free(), names.LABEL, loosely=False)
+    if (
+        trained.label
+        and not names.is_unnamed(trained.label)
+        and (label := chooser.find(trained.label)) is not None
+    ):
+        labels = [label]
+    free = [place for place in chooser.free() if place not in labels]
+    if len(chooser.names) == 1:
+        return free
+    prose = [place for place in free if profiles[place].prose]
+    # "document" may hold file names and "comments" a count, so a name needs the content to agree.
+    wordy = [place for place in free if not profiles[place].figures]
+    named = chooser.best_named(wordy, names.TEXT[:1], loosely=False) or chooser.best_named(
+        prose or wordy, names.TEXT, loosely=True
+    )
+    if len(named) == 1:
+        return named
+    if not prose and not named:
+        varied = [place for place in wordy if profiles[place].texts and not profiles[place].categories]
+        ids = chooser.best_named(varied, names.ID, loosely=True)
+        return [] if chooser.layout.sides else [place for place in varied if place not in ids]
+    by_size = sorted(named or prose, key=lambda place: -profiles[place].length * profiles[place].filled)
+    sizes = [profiles[place].length * profiles[place].filled for place in by_size]
+    # Without names, a shorter column of prose could be a title that should not be dropped.
+    nameless = (
+        len(by_size) > 1 and names.is_unnamed(chooser.names[by_size[1]]) and profiles[by_size[1]].filled > 0.5
+    )
+    if len(sizes) > 1 and sizes[0] > _CLEARLY_LONGER * sizes[1] and not nameless:
+        return by_size[:1]
+    return sorted(by_size)
+
+
+def find_spill(chooser: Chooser) -> list[int]:
+    """The unnamed, nearly empty last columns into which unquoted delimiters pushed parts of the text."""
+    after = range(chooser.layout.text[-1] + 1, len(chooser.table.header))
+    spilled = all(
+        place in chooser.free()
+        and not chooser.table.header[place].strip().startswith("column")
+        and names.is_unnamed(chooser.table.header[place])
+        and chooser.profiles[place].filled < 0.2
+        for place in after
+    )
+    return list(after) if spilled else []
