@@ -55,33 +55,38 @@ def sample(
     A draw waits for the one before it, so the tokens are cut into `streams` runs, far enough apart to lie
     in different documents, and one token of each run is drawn at a time. One stream is the exact sampler.
     """
-    width, last_topic = len(scales), np.uint64(len(topic_counts) - 1)
+    # Unsigned indexes spare Numba its test for negative ones.
+    width, last_topic, last_token = len(scales), np.uint64(len(topic_counts) - 1), np.uint64(len(topics) - 1)
     prior_mass = np.float32(len(word_topic_counts) * word_prior)
     smoothing = splat(word_prior)
     stride = (len(topics) + streams - 1) // streams
     for topic in range(len(topic_counts)):
         scales[topic] = np.float32(1) / (np.float32(topic_counts[topic]) + prior_mass)
     for offset in range(stride):
-        for position in range(offset, len(topics), stride):
-            token = np.uint64(position)
+        # These loops have a constant bound so that they are unrolled, which is a third faster at 20 topics.
+        for stream in range(_STREAMS):
+            if (token := np.uint64(offset + stream * stride)) > last_token:
+                break
             old = np.uint64(topics[token])
             document_topic_counts[np.uint64(documents[token]), old] -= 1
             word_topic_counts[np.uint64(words[token]), old] -= 1
             topic_counts[old] -= 1
             scales[old] = np.float32(1) / (np.float32(topic_counts[old]) + prior_mass)
-        for position in range(offset, len(topics), stride):
-            token = np.uint64(position)
+        for stream in range(_STREAMS):
+            if (token := np.uint64(offset + stream * stride)) > last_token:
+                break
             document_row, word_row = documents[token] * width, words[token] * width
-            next_row = words[np.uint64(min(position + 1, len(topics) - 1))] * width
+            next_row = words[min(token + np.uint64(1), last_token)] * width
             # Topics lie in rows of lanes. Draw a lane by its total, then a row by that lane's running sums.
-            sums = splat(0)
-            for lane in range(0, width, LANES):
+            sums, lane = splat(0), 0
+            while lane < width:  # LLVM unrolls a `range`, which costs more than it saves on so short a loop.
                 prefetch(word_topic_counts, next_row + lane)
                 in_document = load(document_topic_counts, document_row + lane) + load(document_prior, lane)
                 in_word = load(word_topic_counts, word_row + lane) + smoothing
                 sums = sums + in_document * in_word * load(scales, lane)
                 store(running, lane, sums)
-            for_lane, for_row = _uniforms(np.uint64(seed + position))
+                lane += LANES
+            for_lane, for_row = _uniforms(np.uint64(seed) + token)
             new = np.uint64(pick(sums, for_lane))
             target = for_row * running[np.uint64(width - LANES) + new]
             rows = width // LANES
@@ -91,8 +96,9 @@ def sample(
                 new = either(running[further - np.uint64(LANES)] <= target, further, new)
                 rows -= half
             topics[token] = min(new, last_topic)  # Rounding can land on a padded lane.
-        for position in range(offset, len(topics), stride):
-            token = np.uint64(position)
+        for stream in range(_STREAMS):
+            if (token := np.uint64(offset + stream * stride)) > last_token:
+                break
             new = np.uint64(topics[token])
             document_topic_counts[np.uint64(documents[token]), new] += 1
             word_topic_counts[np.uint64(words[token]), new] += 1

@@ -30,7 +30,7 @@ _STEPS_PER_CHECK = 10
 def fit_mixtures(
     counts: Shards[csr_array], weights: Shards[np.ndarray], priors: Priors, steps: int, tolerance: float
 ) -> Fitted:
-    """Refit the documents' mixes and then the topics, in turn, from the one part of (words, topics) `weights`.
+    """Refit the documents' mixes and the topics in turn, starting from the (words, topics) `weights`.
 
     Neither half of a step can lower the posterior, which is the likelihood when the priors are zero.
     It stops once ten steps gain less than `tolerance` in log-likelihood per token.
