@@ -65,7 +65,8 @@ def sample(
     for offset in range(stride):
         # These loops have a constant bound so that they are unrolled, which is a third faster at 20 topics.
         for stream in range(_STREAMS):
-            if (token := np.uint64(offset + stream * stride)) > last_token:
+            token = np.uint64(offset + stream * stride)
+            if token > last_token:
                 break
             old = np.uint64(topics[token])
             document_topic_counts[np.uint64(documents[token]), old] -= 1
@@ -73,7 +74,8 @@ def sample(
             topic_counts[old] -= 1
             scales[old] = np.float32(1) / (np.float32(topic_counts[old]) + prior_mass)
         for stream in range(_STREAMS):
-            if (token := np.uint64(offset + stream * stride)) > last_token:
+            token = np.uint64(offset + stream * stride)
+            if token > last_token:
                 break
             document_row, word_row = documents[token] * width, words[token] * width
             next_row = words[min(token + np.uint64(1), last_token)] * width
@@ -97,7 +99,8 @@ def sample(
                 rows -= half
             topics[token] = min(new, last_topic)  # Rounding can land on a padded lane.
         for stream in range(_STREAMS):
-            if (token := np.uint64(offset + stream * stride)) > last_token:
+            token = np.uint64(offset + stream * stride)
+            if token > last_token:
                 break
             new = np.uint64(topics[token])
             document_topic_counts[np.uint64(documents[token]), new] += 1
