@@ -132,3 +132,22 @@ def test_columns_survive_json():
 def test_damaged_columns_are_refused(value):
     with pytest.raises(ModelFileError):
         Columns.from_json(value)
+
+
+def test_two_columns_with_one_name_are_ambiguous(save, load, tickets):
+    with pytest.raises(DataError, match="--text"):
+        load(save([("text", "text", "label"), *[(text, text, label) for text, label in tickets]]))
+
+
+def test_short_texts_that_repeat(save, load):
+    rows = [("my card was lost", "x"), ("where is my parcel", "y")] * 10
+    assert load(save([("a", "b"), ("---", "---"), *rows])).pairs == rows
+
+
+@pytest.mark.parametrize(
+    ("name", "first", "note"), [("tags", ("a", "b"), "split"), ("label", ("a; b",), "one label")]
+)
+def test_separated_labels_are_split_only_under_a_plural_name(save, load, name, first, note):
+    found = load(save([("text", name), ("one", "a; b"), ("two", "a"), ("three", "b")]))
+    assert found.labels[0] == first
+    assert note in found.notes

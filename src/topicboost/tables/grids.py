@@ -11,6 +11,7 @@ from topicboost.tables.profiles import Profile, is_figure
 from topicboost.tables.table import SAMPLE_ROWS, Chunks, Table, unpaused
 
 _TOTAL = re.compile(r"((grand |sub)?totals?|sum|summe|gesamt|合计|总计|合計|總計)\b[\s:：]*(\d+( \w+)?)?")
+_RULE = re.compile(r"[ :]*---[- :]*")
 _FENCE = re.compile(r"```\w*")  # round a table copied from Markdown
 
 
@@ -71,7 +72,7 @@ class _Grid:
                 elif row == header and width > 1:
                     notes.add("Repeats of the header left out", f"row {number}")
                 elif number == self._units:
-                    notes.add("Rows of units left out", f"row {number}")
+                    notes.add("Rows of units or dashes left out", f"row {number}")
                 elif len(row) == width and (width == 1 or not _is_empty(row)):
                     rows.append(row)
                 elif not is_blank(row) and not (len(row) == 1 and _FENCE.fullmatch(as_text(row[0]))):
@@ -107,9 +108,11 @@ class _Grid:
         return mended
 
     def _starts_with_units(self, rows: list[Row]) -> bool:
-        """Whether the first row has words such as "kg" over columns of numbers, and nothing else."""
+        """Whether the first row has words such as "kg" over columns of numbers, or is a rule of dashes."""
         if len(rows) < 3 or is_blank(rows[0]):
             return False
+        if self.width > 1 and _RULE.fullmatch("".join(map(as_text, rows[0]))):
+            return True
         cells = zip(map(as_text, rows[0]), Profile.of_columns(rows[1:100], self.width), strict=False)
         return all(column.figures and not is_figure(cell) for cell, column in cells if cell.strip())
 

@@ -1,7 +1,10 @@
 """Finding the label: as in training, else by name, else by content."""
 
+from collections import Counter
+
 from topicboost.tables import names
 from topicboost.tables.layout import Chooser
+from topicboost.tables.notes import quoted
 from topicboost.tables.table import SAMPLE_ROWS
 
 
@@ -64,3 +67,32 @@ def check_not_an_id(chooser: Chooser, place: int) -> None:
             f"has a different value in nearly every row of {name!r}, so that is an id or a text, not a label",
             "Choose the labels with --label.",
         )
+
+
+def find_separator(chooser: Chooser, place: int) -> str | None:
+    """The mark between labels in cells such as `a; b`. Only a plural name shows that there are several."""
+    profile, name = chooser.profiles[place], chooser.names[place]
+    if profile.lists:
+        return None
+    for mark in "|;,":
+        parts = Counter(part.strip() for text in profile.counts for part in text.split(mark))
+        joined = [text for text in profile.counts if mark in text]
+        # Under another name, only parts that also stand alone are worth a remark.
+        plural = names.spoken(name) in names.PLURAL_LABELS
+        if not any(
+            parts[part.strip()] > 1 if plural else profile.holds(part)
+            for text in joined
+            for part in text.split(mark)
+        ):
+            continue
+        if plural:
+            chooser.layout.remarks.append(
+                f"Cells of {name!r} were split into several labels at each {mark!r}."
+            )
+            return mark
+        chooser.layout.remarks.append(
+            f"A cell such as {quoted(joined[:1])} was read as one label. "
+            "If it is several, name the column 'labels'."
+        )
+        break
+    return None

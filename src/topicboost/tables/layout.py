@@ -19,6 +19,7 @@ class Layout:
     text: list[int] = field(default_factory=list)
     sides: dict[str, int] = field(default_factory=dict)  # title, abstract and keywords
     label: int | None = None
+    separator: str | None = None  # between the labels of one cell
     spill: list[int] = field(default_factory=list)  # unnamed columns that the text has run over into
     remarks: list[str] = field(default_factory=list)
 
@@ -84,11 +85,8 @@ class Chooser:
         self, places: Sequence[int], role: Sequence[frozenset[str]], *, loosely: bool
     ) -> list[int]:
         """Those of `places` whose names fit the role best."""
-        leaves = (
-            self.names[place].rpartition(".")[2] if self.table.nested else self.names[place]
-            for place in places
-        )
-        ranks = {place: names.rank(leaf, role) for place, leaf in zip(places, leaves, strict=True)}
+        given = self.table.header + [name.rpartition(".")[2] for name in self.table.nested]
+        ranks = {place: names.rank(given[place], role) for place in places}
         fitting = [rank for rank in ranks.values() if rank is not None and (loosely or rank < len(role))]
         return [place for place in places if fitting and ranks[place] == min(fitting)]
 

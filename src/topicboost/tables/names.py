@@ -27,6 +27,7 @@ LABEL = _names(
     "|categoria|klasse|classe|etiqueta|категория|カテゴリ",
     "topic|topics|tag|tags|sentiment|intent|section|genre|polarity|cat|y|类型|情感",
 )
+PLURAL_LABELS = frozenset({"labels", "tags", "categories", "classes", "topics", "genres"})
 ID = _names("id|uuid|guid|index|key|no|nr|number|#|url|编号|序号")
 
 _KNOWN = frozenset().union(*TEXT, *TITLE, *ABSTRACT, *KEYWORDS, *LABEL, {"id"})
@@ -46,13 +47,16 @@ def spoken(name: str) -> str:
 
 
 def rank(name: str, role: Sequence[frozenset[str]]) -> int | None:
-    """How well a name fits a role, from 0 down; a name that only contains a fitting word ranks last."""
+    """How well a name fits a role, 0 being best; names that end in a fitting word, or hold one, come last."""
     words = spoken(name)
     for place, group in enumerate(role):
         if words in group:
             return place
-    parts = {*words.split(), words[-2:]} if not words.isascii() else set(words.split())
-    return len(role) if any(parts & group for group in role) else None
+    parts = words.split() if words.isascii() else [*words.split(), words[-2:]]
+    for looseness, candidates in enumerate((parts[-1:], parts)):
+        if any(not group.isdisjoint(candidates) for group in role):
+            return len(role) + looseness
+    return None
 
 
 def is_known(name: str) -> bool:

@@ -2,7 +2,7 @@
 
 from topicboost.errors import DataError
 from topicboost.tables.columns import Columns, Request
-from topicboost.tables.label_role import check_not_an_id, find_label
+from topicboost.tables.label_role import check_not_an_id, find_label, find_separator
 from topicboost.tables.layout import Chooser, Layout
 from topicboost.tables.notes import quoted
 from topicboost.tables.table import Table
@@ -10,6 +10,8 @@ from topicboost.tables.text_role import SIDES, choose_text, find_spill
 
 
 def find_layout(table: Table, name: str, request: Request) -> Layout:
+    if not table.header:
+        raise DataError(f"{name} is empty.")
     chooser = Chooser(table, name, request)
     if table.fixed:
         return _fixed(chooser, table.fixed)
@@ -31,7 +33,9 @@ def find_layout(table: Table, name: str, request: Request) -> Layout:
     if not wants_label:
         layout.label = None
     if layout.label is not None:
-        check_not_an_id(chooser, layout.label)
+        layout.separator = find_separator(chooser, layout.label)
+        if not layout.separator:
+            check_not_an_id(chooser, layout.label)
     return layout
 
 

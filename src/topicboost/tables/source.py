@@ -140,7 +140,9 @@ class Source:
         if place is None:
             return None
         cells = self._column(rows, place) if self._table.delimiter else [row[place] for row in rows]
-        parsed = {text: labels_in(text) for text in {cell for cell in cells if type(cell) is str}}
+        mark = self._layout.separator
+        texts = {cell for cell in cells if type(cell) is str}
+        parsed = {text: labels_in(text.split(mark) if mark else text) for text in texts}
         return [parsed[cell] if type(cell) is str else labels_in(cell) for cell in cells]
 
 

@@ -92,7 +92,10 @@ def _text_candidates(chooser: Chooser) -> list[int]:
     if not prose and not named:
         varied = [place for place in wordy if profiles[place].texts and not profiles[place].categories]
         ids = chooser.best_named(varied, names.ID, loosely=True)
-        return [] if chooser.layout.sides else [place for place in varied if place not in ids]
+        if chooser.layout.sides:
+            return []
+        phrases = [place for place in wordy if profiles[place].words >= 2]
+        return phrases if len(phrases) == 1 else [place for place in varied if place not in ids]
     by_size = sorted(named or prose, key=lambda place: -profiles[place].length * profiles[place].filled)
     sizes = [profiles[place].length * profiles[place].filled for place in by_size]
     # Without names, a shorter column of prose could be a title that should not be dropped.
