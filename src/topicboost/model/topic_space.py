@@ -13,7 +13,8 @@ from topicboost.parallel.lanes import as_lane_rows, lane_rows
 
 LARGEST_PRIOR = 1e6
 LARGEST_COUNT = 1e9
-_STEPS, _TOLERANCE = 30, 0.005
+# Stopping this early predicts held-out words and classes a little better than running EM to its end.
+_STEPS, _TOLERANCE = 20, 0.02
 
 
 @dataclass(frozen=True, eq=False)

@@ -50,7 +50,7 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
         self._check_settings()
         seed = int(check_random_state(self.random_state).randint(2**31 - 1))
         with threads(self.n_jobs), progress.shown(bool(self.verbose)):
-            self.n_features_in_ = counts.map(_columns).combine(_agreed_columns).only()
+            self.n_features_in_ = counts.map(_columns, self.signed).combine(_agreed_columns).only()
             if self.n_components == "auto":
                 n_topics = self._choose_size(next(counts.fetch()), seed)
             else:
@@ -100,7 +100,7 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
         totals = weights.sum(axis=0, dtype=np.float64).astype(np.float32)
         self.space_ = TopicSpace(weights / totals, prior[order].astype(np.float32))
 
-    def _trial(self, n_topics: int, seed: int) -> "TopicModel":
+    def _trial(self, n_topics: int, seed: int) -> Self:
         """A quicker model of the same kind, for comparing sizes."""
         return clone(self).set_params(n_components=n_topics, random_state=seed, max_iter=60)
 
@@ -131,11 +131,13 @@ def shares(sizes: np.ndarray) -> np.ndarray:
     return sizes / sizes.sum(dtype=np.float64) if sizes.any() else np.full(len(sizes), 1 / len(sizes))
 
 
-def _columns(counts: csr_array) -> int:
+def _columns(counts: csr_array, signed: bool) -> int:
     """The width of a shard, once it is known to be safe for kernels."""
     csr_array(counts).check_format(full_check=True)
     if not np.isfinite(counts.data).all():
         raise DataError("The counts hold NaN or infinity.")
+    if not signed and counts.data.min(initial=0) < 0:
+        raise DataError("The counts hold negative values.")
     return counts.shape[1]
 
 

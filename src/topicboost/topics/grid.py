@@ -14,7 +14,7 @@ from topicboost.parallel.compile import kernel
 
 _CELL_TOKENS = 50_000  # The least that is worth handing to a thread.
 _LONGEST_SIDE = 32
-_MOST_TOKENS = 2**31 - 1
+_MOST_TOKENS = 1_000_000_000
 
 
 @dataclass(frozen=True)
@@ -33,15 +33,27 @@ class Grid:
         return [slice(self.starts[cell], self.starts[cell + 1]) for cell in cells]
 
 
-def lay_out(counts: csr_array, seed: tuple[int, ...]) -> Grid:
-    """The grid of `counts`. A fractional count is rounded up or down at random, which keeps its mean."""
-    random = np.random.default_rng(seed)
-    check_limit(int(counts.data.sum(dtype=np.float64)), _MOST_TOKENS // 2, "tokens in one count matrix")
+def rounded(counts: csr_array, random: np.random.Generator) -> csr_array:
+    """`counts` as int32. A fraction is rounded up or down at random, which keeps its mean."""
+    check_limit(int(counts.data.sum(dtype=np.float64)), _MOST_TOKENS, "tokens in one count matrix")
     repeats = counts.data.astype(np.int32)
-    if (repeats != counts.data).any():
-        repeats += random.random(len(repeats), np.float32) < counts.data - repeats
-    indptr, indices = counts.indptr.astype(np.int64), np.require(counts.indices, np.int32, "CW")
-    whole = csr_array((repeats, indices, counts.indptr), shape=counts.shape)
+    if (repeats == counts.data).all():
+        return csr_array((repeats, counts.indices, counts.indptr), shape=counts.shape)
+    repeats += random.random(len(repeats), np.float32) < counts.data % 1
+    whole = csr_array((repeats, counts.indices.copy(), counts.indptr.copy()), shape=counts.shape)
+    whole.eliminate_zeros()
+    return whole
+
+
+def lay_out(counts: csr_array, seed: tuple[int, ...]) -> Grid:
+    """The grid of `counts`, which are `rounded` first."""
+    random = np.random.default_rng(seed)
+    whole = rounded(counts, random)
+    indptr, indices, repeats = (
+        whole.indptr.astype(np.int64),
+        np.require(whole.indices, np.int32, "CW"),
+        whole.data,
+    )
     lengths, frequencies = whole.sum(axis=1), whole.sum(axis=0)
     tokens = int(lengths.sum())
     side = 1

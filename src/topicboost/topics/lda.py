@@ -14,7 +14,7 @@ from topicboost.parallel.shards import Shards
 from topicboost.parallel.threads import threads
 from topicboost.topics import held_out
 from topicboost.topics.base import TopicModel, check_count
-from topicboost.topics.priors import Priors
+from topicboost.topics.priors import BURN_IN, Priors
 from topicboost.topics.samplers import sampler_for
 from topicboost.topics.start import start
 
@@ -89,14 +89,15 @@ class LDA(TopicModel):
         priors = Priors(
             np.full(n_topics, float(self.doc_topic_prior or 0.1)), float(self.topic_word_prior or 0.01)
         )
-        mean_count = sampler.tokens / (self.n_features_in_ * n_topics)
+        mean_count = sampler.tokens / (sampler.words * n_topics)
         self.trace_: list[tuple[int, float]] = []
         with progress.step(f"Sampling {n_topics} topics", self.max_iter) as advance:
             for done in range(0, self.max_iter, _SWEEPS_PER_CHECK):
                 sweeps = range(done, min(done + _SWEEPS_PER_CHECK, self.max_iter))
                 schedule = [priors.annealed(mean_count, (sweep + 1) / self.max_iter) for sweep in sweeps]
                 tallies = sampler.run(schedule, advance)
-                if self.doc_topic_prior is None:
+                # Learned any earlier, it starves topics that have not formed yet.
+                if self.doc_topic_prior is None and sweeps.stop >= BURN_IN * self.max_iter:
                     priors = priors._replace(document=tallies.document_prior(priors.document))
                 if self.topic_word_prior is None:
                     priors = priors._replace(word=tallies.word_prior(priors.word))

@@ -8,8 +8,9 @@ from scipy.sparse import csr_array
 from topicboost.model.em import FLOOR
 from topicboost.model.topic_space import TopicSpace
 from topicboost.parallel.shards import Shards
+from topicboost.topics import held_out
 from topicboost.topics.base import TopicModel, shares
-from topicboost.topics.svd import choose_rank, singular_vectors
+from topicboost.topics.svd import singular_vectors
 
 _MOST_AUTO_FACTORS = 300
 
@@ -53,7 +54,17 @@ class LSA(TopicModel):
         return self._counts(X) @ self.components_.T
 
     def _choose_size(self, counts: csr_array, seed: int) -> int:
-        return max(2, choose_rank(counts, _MOST_AUTO_FACTORS, seed))
+        """The fewest factors that bring half of a held-out document about nearest to its other half.
+
+        The halves share their signal and not their noise. A factor on which they have coordinates a and b
+        takes 2ab - a^2 off the squared distance, which is a gain only while it holds more signal than noise.
+        """
+        training, shown, hidden = held_out.split(counts, seed)
+        _, vectors = singular_vectors(training, _MOST_AUTO_FACTORS, seed)
+        a, b = shown @ vectors.T, hidden @ vectors.T
+        sizes = (shown + hidden).power(2).sum(axis=1)  # Or the few longest documents would decide.
+        gains = ((2 * a * b - a * a) / np.maximum(sizes, 1)[:, None]).sum(axis=0)
+        return max(2, 1 + held_out.smallest_good(np.cumsum(gains)))
 
     def _fit(
         self, counts: Shards[csr_array], groups: Shards[np.ndarray] | None, n_topics: int, seed: int

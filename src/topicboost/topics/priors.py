@@ -12,10 +12,11 @@ from scipy.special import digamma, gammaln
 
 from topicboost.parallel.compile import kernel
 
+BURN_IN = 0.7  # The share of the sweeps over which the word prior is annealed.
 _SMALL = 64  # Counts under this are tallied in a table, and the few others are listed.
 _ANY_COUNT = 2**31 - 1
 _FIXED_POINT_STEPS = 10
-_BURN_IN, _HOTTEST = 0.7, 0.5
+_HOTTEST = 0.5
 _LEAST, _MOST = 1e-4, 100.0
 
 
@@ -31,7 +32,7 @@ class Priors(NamedTuple):
         Under a small word prior a word seldom enters a topic that lacks it, so early accidents last. Burn-in
         therefore starts with a prior near `mean_count`, the mean word-topic count, and lowers it to this one.
         """
-        heat = max(0.0, 1 - done / _BURN_IN)
+        heat = max(0.0, 1 - done / BURN_IN)
         return self._replace(word=self.word * max(1.0, _HOTTEST * mean_count / self.word) ** heat)
 
 

@@ -23,7 +23,7 @@ class LocalSampler:
     def __init__(self, grid: Grid, topics: np.ndarray, n_topics: int, seed: int) -> None:
         word_topic_counts = count_topics(grid.words, topics, grid.shape[1], n_topics)
         self.chain = Chain(grid, topics.copy(), word_topic_counts, n_topics)
-        self.tokens, self.lengths = len(topics), _length_tally(grid)
+        self.tokens, self.words, self.lengths = len(topics), _words(grid), _length_tally(grid)
         self.random = np.random.default_rng((seed, 2))
 
     def run(self, schedule: list[Priors], advance: Advance) -> Tallies:
@@ -63,8 +63,8 @@ class ShardedSampler:
         self.exchanges = 0
         self.tokens = topics.map(len).combine(sum).only()
         self.lengths = grids.map(_length_tally).combine(sum)
-        words = grids.map(_words).combine(max).only()
-        self.counts = grids.map(_first_changes, topics, n_topics).combine(_first_counts, words, n_topics)
+        self.words = grids.map(_words).combine(max).only()
+        self.counts = grids.map(_first_changes, topics, n_topics).combine(_first_counts, self.words, n_topics)
 
     def run(self, schedule: list[Priors], advance: Advance) -> Tallies:
         """Sweep once with each of the priors in `schedule`, and describe the sample."""
