@@ -29,9 +29,9 @@ class Cells(NamedTuple):
     @classmethod
     def of(cls, indptr: np.ndarray, indices: np.ndarray, counts: np.ndarray) -> "Cells":
         return cls(
-            np.require(indptr, np.int64, "CW"),
-            np.require(indices, np.int32, "CW"),
-            np.require(counts, np.float32, "CW"),
+            np.require(indptr, np.int64, ["C", "W"]),
+            np.require(indices, np.int32, ["C", "W"]),
+            np.require(counts, np.float32, ["C", "W"]),
         )
 
     def spans(self, work_per_cell: int) -> list[tuple[int, int]]:

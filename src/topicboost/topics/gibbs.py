@@ -83,6 +83,7 @@ def sample(
             sums, lane = splat(0), 0
             while lane < width:  # LLVM unrolls a `range`, which costs more than it saves on so short a loop.
                 prefetch(word_topic_counts, next_row + lane)
+                prefetch(document_topic_counts, document_row - width + lane)  # Cells list them backwards.
                 in_document = load(document_topic_counts, document_row + lane) + load(document_prior, lane)
                 in_word = load(word_topic_counts, word_row + lane) + smoothing
                 sums = sums + in_document * in_word * load(scales, lane)
@@ -130,7 +131,8 @@ class Chain:
 
     def __init__(self, grid: Grid, topics: np.ndarray, word_topic_counts: np.ndarray, n_topics: int) -> None:
         self.grid, self.topics, self.word_topic_counts = grid, topics, word_topic_counts
-        self.document_topic_counts = count_topics(grid.documents, topics, grid.shape[0], n_topics)
+        self.documents = grid.documents
+        self.document_topic_counts = count_topics(self.documents, topics, grid.shape[0], n_topics)
         self.topic_counts = word_topic_counts.sum(axis=0, dtype=np.int64)[:n_topics]
 
     def sweep(self, priors: Priors, random: np.random.Generator) -> None:
@@ -139,7 +141,7 @@ class Chain:
 
         def run(task: tuple[slice, int]) -> np.ndarray:
             cell, seed = task
-            tokens = grid.documents[cell], grid.words[cell], self.topics[cell]
+            tokens = self.documents[cell], grid.words[cell], self.topics[cell]
             topic_counts = self.topic_counts.copy()
             counts = self.document_topic_counts, self.word_topic_counts, topic_counts
             streams = min(_STREAMS, 1 + len(tokens[0]) // _TOKENS_PER_STREAM)

@@ -21,11 +21,17 @@ _MOST_TOKENS = 1_000_000_000
 class Grid:
     """Each token's document and word, cell after cell; cell i runs from `starts[i]` to `starts[i + 1]`."""
 
-    documents: np.ndarray
+    run_documents: np.ndarray
+    run_lengths: np.ndarray
     words: np.ndarray
     starts: np.ndarray
     side: int
     shape: tuple[int, int]
+
+    @property
+    def documents(self) -> np.ndarray:
+        """Each token's document, made afresh from runs of equal ones, which take far less memory."""
+        return np.repeat(self.run_documents, self.run_lengths)
 
     def diagonal(self, number: int) -> list[slice]:
         """The tokens of each cell on one of the `side` diagonals."""
@@ -51,7 +57,7 @@ def lay_out(counts: csr_array, seed: tuple[int, ...]) -> Grid:
     whole = rounded(counts, random)
     indptr, indices, repeats = (
         whole.indptr.astype(np.int64),
-        np.require(whole.indices, np.int32, "CW"),
+        np.require(whole.indices, np.int32, ["C", "W"]),
         whole.data,
     )
     lengths, frequencies = whole.sum(axis=1), whole.sum(axis=0)
@@ -68,7 +74,10 @@ def lay_out(counts: csr_array, seed: tuple[int, ...]) -> Grid:
     documents, words = np.empty(tokens, np.int32), np.empty(tokens, np.int32)
     starts = np.zeros(side * side + 1, np.int64)
     _scatter(indptr, indices, repeats, first_cells, word_blocks, starts, documents, words)
-    return Grid(documents, words, starts, side, counts.shape)
+    runs = np.flatnonzero(np.diff(documents, prepend=np.int32(-1)) != 0)
+    return Grid(
+        documents[runs], np.diff(runs, append=tokens).astype(np.int32), words, starts, side, counts.shape
+    )
 
 
 def _even_blocks(sizes: np.ndarray, blocks: int) -> np.ndarray:

@@ -88,7 +88,7 @@ def _expected_counts(shard: _Shard, mixes: np.ndarray, word_topic: np.ndarray) -
 
 
 def _smoothed_sum(counts: list[np.ndarray], priors: Priors) -> np.ndarray:
-    return sum(counts, np.float32(max(priors.word, em.FLOOR)))[:, : len(priors.document)]
+    return sum(counts[1:], counts[0])[:, : len(priors.document)] + np.float32(max(priors.word, em.FLOOR))
 
 
 def _log_likelihood(shard: _Shard, mixes: np.ndarray, word_topic: np.ndarray) -> float:

@@ -55,7 +55,7 @@ class _Swept(NamedTuple):
 class ShardedSampler:
     """Each shard sweeps against its own copy of the word-topic counts, and their changes are then added up.
 
-    Between exchanges a shard keeps only its grid and its topics, ten bytes a token.
+    Between exchanges a shard keeps only its grid and its topics, about seven bytes a token.
     """
 
     def __init__(self, grids: Shards[Grid], topics: Shards[np.ndarray], n_topics: int, seed: int) -> None:
@@ -102,7 +102,8 @@ def _words(grid: Grid) -> int:
 
 
 def _length_tally(grid: Grid) -> csc_array:
-    return tally(np.bincount(grid.documents).astype(np.int32)[:, None], len(grid.documents))
+    lengths = np.bincount(grid.run_documents, grid.run_lengths).astype(np.int32)
+    return tally(lengths[:, None], len(grid.words))
 
 
 def _tallies(
@@ -116,7 +117,9 @@ def _exchanged_tallies(
     word_topic_counts: np.ndarray, in_documents: csc_array, lengths: csc_array, n_topics: int
 ) -> Tallies:
     topic_counts = word_topic_counts.sum(axis=0, dtype=np.int64)[:n_topics]
-    return _tallies(np.require(word_topic_counts, requirements="CW"), in_documents, lengths, topic_counts)
+    return _tallies(
+        np.require(word_topic_counts, requirements=["C", "W"]), in_documents, lengths, topic_counts
+    )
 
 
 def _sparse(difference: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
