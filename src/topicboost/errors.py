@@ -27,3 +27,7 @@ class OutputError(TopicBoostError):
 
 class ClusterError(TopicBoostError):
     """The cluster cannot be reached or cannot do the job."""
+
+
+class MissingTextWarning(UserWarning):
+    """Some texts were None or NaN, and were read as empty documents."""

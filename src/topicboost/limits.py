@@ -16,3 +16,7 @@ def check_limit(found: int, limit: int, what: str, advice: str = "") -> None:
 
 def check_document(characters: int) -> None:
     check_limit(characters, DOCUMENT_CHARACTERS, "characters in one document", "Split it into shorter ones.")
+
+
+def check_labels(labels: int) -> None:
+    check_limit(labels, LABELS, "different labels", "Are they ids or free text, and not categories?")

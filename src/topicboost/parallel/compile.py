@@ -1,9 +1,11 @@
 """The decorators that turn a Python function into machine code."""
 
-from collections.abc import Callable
+import contextlib
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numba
+from numba.core import event
 
 
 def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -25,3 +27,22 @@ def helper(function: Callable[..., Any]) -> Callable[..., Any]:
     return numba.njit(error_model="numpy", forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)(
         function
     )
+
+
+class _FirstCompilation(event.Listener):
+    def __init__(self, tell: Callable[[], None]) -> None:
+        self._waiting = [tell]
+
+    def on_start(self, happening: event.Event) -> None:
+        while self._waiting:
+            self._waiting.pop()()
+
+    def on_end(self, happening: event.Event) -> None:
+        pass
+
+
+@contextlib.contextmanager
+def announced(tell: Callable[[], None]) -> Iterator[None]:
+    """Call `tell` once if a kernel inside the block is not in the cache and has to be compiled."""
+    with event.install_listener("numba:compile", _FirstCompilation(tell)):
+        yield

@@ -5,6 +5,7 @@ the cluster's subclass keeps them on Dask workers. So every function given to `m
 pure (a lost part is made again by calling it again) and must be picklable.
 """
 
+import copy
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, Generic, TypeVar
 
@@ -40,6 +41,18 @@ class Shards(Generic[Part]):
     def combine(self, function: Callable[..., Result], *arguments: Any) -> "Shards[Result]":
         """One part, made by `function(all the parts, *arguments)`."""
         return self._run([(function, [self.parts, *(_argument(value, 0) for value in arguments)])])
+
+    def regroup(
+        self, count: int, select: Callable[..., Any], join: Callable[..., Result], *arguments: Any
+    ) -> "Shards[Result]":
+        """`count` new parts; number `i` is `join` of `select(part, i, *arguments)` from every part."""
+        return self._run([(join, [self.map(select, index, *arguments).parts]) for index in range(count)])
+
+    def first(self) -> "Shards[Part]":
+        """The first part alone."""
+        first = copy.copy(self)
+        first.parts = self.parts[:1]
+        return first
 
     def share(self, value: Result) -> "Shards[Result]":
         """A large value as one part, so that it travels once however many calls use it."""

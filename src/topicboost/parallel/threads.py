@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextvars import ContextVar
 from functools import cache
 from numbers import Integral
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from topicboost.errors import SettingError
 
@@ -56,3 +56,15 @@ def thread_map(function: Callable[[Item], Result], items: Iterable[Item]) -> lis
     if len(items) < 2 or (size := thread_count()) == 1:
         return [function(item) for item in items]
     return list(_pool(size, os.getpid()).map(function, items))
+
+
+@cache
+def _blas() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
+
+
+def single_threaded_blas() -> contextlib.AbstractContextManager[Any]:
+    """BLAS rounds differently with each thread count, and its idle threads spin on cores that we need."""
+    return _blas().limit(limits=1, user_api="blas")

@@ -1,6 +1,7 @@
 """Whatever a user passes as `texts`, as one list of strings with the fields in a known order."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import warnings
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
@@ -8,13 +9,17 @@ from typing import Any
 import numpy as np
 
 from topicboost import limits
-from topicboost.errors import DataError
+from topicboost.errors import DataError, MissingTextWarning
 
-_PART_OF_FIELD = {
-    **dict.fromkeys(("title", "headline", "subject", "标题"), 0),
-    **dict.fromkeys(("abstract", "summary", "keywords", "摘要", "关键词"), 1),
+TITLE, SUMMARY, BODY = range(3)
+Fields = tuple[tuple[str, int], ...]
+"""Column names, each with the part of a document that it holds."""
+
+_PART_OF_NAME = {
+    **dict.fromkeys(("title", "headline", "subject", "标题"), TITLE),
+    **dict.fromkeys(("abstract", "summary", "keywords", "摘要", "关键词"), SUMMARY),
 }
-_BODY = 2
+_STANDARD_NAMES = {"title", "abstract", "keywords", "text"}
 _BATCH_CHARACTERS = 250_000
 _BATCH_DOCUMENTS = 2_000
 
@@ -25,8 +30,7 @@ class Documents:
 
     parts: list[str]
     width: int = 1
-    fields: tuple[str, ...] = ()
-    missing: int = 0
+    fields: Fields = ()
 
     def __len__(self) -> int:
         return len(self.parts) // self.width
@@ -46,7 +50,9 @@ class Documents:
         if len(self) <= 1:
             limits.check_document(sum(map(len, self.parts)))
             return [self]
-        sizes = np.fromiter(map(len, self.parts), np.int64, len(self.parts)).reshape(-1, self.width).sum(axis=1)
+        sizes = (
+            np.fromiter(map(len, self.parts), np.int64, len(self.parts)).reshape(-1, self.width).sum(axis=1)
+        )
         limits.check_document(int(sizes.max()))
         batch = np.cumsum(np.maximum(sizes, characters // documents)) // characters
         cuts = [0, *(np.flatnonzero(np.diff(batch)) + 1).tolist(), len(self)]
@@ -66,7 +72,9 @@ def as_list(values: Any, name: str) -> list[Any]:
     if type(values) is list:
         return values
     if isinstance(values, str | bytes):
-        raise DataError(f"{name} must be a list, with one item for each document. For one, pass [{name[:-1]}].")
+        raise DataError(
+            f"{name} must be a list, with one item for each document. For one, pass [{name[:-1]}]."
+        )
     if hasattr(values, "to_list"):
         return values.to_list()
     if isinstance(values, np.ndarray):
@@ -76,39 +84,47 @@ def as_list(values: Any, name: str) -> list[Any]:
     return list(values)
 
 
-def _strings(values: Any) -> tuple[list[str], int]:
-    """The values as strings, and how many were missing."""
+def _strings(values: Any) -> list[str]:
     values = as_list(values, "texts")
     if set(map(type, values)) <= {str}:
-        return values, 0
+        return values
     for value in values:
         if isinstance(value, Iterable) and not isinstance(value, str):
             raise DataError(f"Each text must be a string, but one is of type {type(value).__name__}.")
-    missing = [is_missing(value) for value in values]
-    return ["" if gap else str(value) for value, gap in zip(values, missing, strict=True)], sum(missing)
+    if missing := sum(map(is_missing, values)):
+        warnings.warn(
+            f"Missing texts, read as empty documents: {missing:,}.", MissingTextWarning, stacklevel=2
+        )
+    return ["" if is_missing(value) else str(value) for value in values]
 
 
-def as_documents(texts: Any, fields: Sequence[str] = ()) -> Documents:
-    """Read strings, or a frame or mapping of fields. From a frame, take `fields` if a model names any."""
+def as_documents(texts: Any, trained: Fields = ()) -> Documents:
+    """Read strings, or a frame or mapping of fields. From a frame, take the columns that were `trained` on."""
     if isinstance(texts, Documents):
         return texts
     if type(texts) is list or not (isinstance(texts, Mapping) or hasattr(texts, "columns")):
-        strings, missing = _strings(texts)
-        return Documents(strings, missing=missing)
-    found = {str(name): name for name in (texts if isinstance(texts, Mapping) else texts.columns)}
-    names = tuple(fields or found)
-    if not names or not set(names) <= set(found):
-        raise DataError(f"The documents need the columns {list(names) or ['text']}, but have {list(found)}.")
-    columns = {name: _strings(texts[found[name]]) for name in names}
-    sizes = {len(strings) for strings, _ in columns.values()}
-    if len(sizes) > 1:
-        raise DataError(f"The fields {list(names)} differ in length.")
-    missing = sum(count for _, count in columns.values())
-    if len(names) == 1:
-        return Documents(columns[names[0]][0], 1, names, missing)
-    parts = [""] * (3 * sizes.pop())
-    for part in range(3):
-        group = [columns[name][0] for name in names if _PART_OF_FIELD.get(name.strip().lower(), _BODY) == part]
-        if group:
-            parts[part::3] = group[0] if len(group) == 1 else map("\n\n".join, zip(*group, strict=True))
-    return Documents(parts, 3, names, missing)
+        return Documents(_strings(texts))
+    names = list(texts if isinstance(texts, Mapping) else texts.columns)
+    found = {_folded(name): name for name in names}
+    fields = tuple((str(name), _PART_OF_NAME.get(_folded(name), BODY)) for name in names)
+    if trained and all(_folded(name) in found for name, _ in trained):
+        fields = trained
+    elif not names or len(found) < len(names) or (trained and not {"text"} <= set(found) <= _STANDARD_NAMES):
+        raise DataError(
+            f"The documents need the columns {[name for name, _ in trained] or ['text']}, but have {names}."
+        )
+    columns = [(_strings(texts[found[_folded(name)]]), part) for name, part in fields]
+    if len({len(strings) for strings, _ in columns}) > 1:
+        raise DataError(f"The fields {names} differ in length.")
+    if len(columns) == 1:
+        return Documents(columns[0][0], 1, fields)
+    parts = [""] * (3 * len(columns[0][0]))
+    for part in (TITLE, SUMMARY, BODY):
+        if group := [strings for strings, own in columns if own == part]:
+            joined = ("\n\n".join(filter(None, row)) for row in zip(*group, strict=True))
+            parts[part::3] = group[0] if len(group) == 1 else joined
+    return Documents(parts, 3, fields)
+
+
+def _folded(name: object) -> str:
+    return str(name).strip().casefold()

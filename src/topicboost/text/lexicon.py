@@ -40,7 +40,16 @@ class Lexicon:
         import rjieba  # Loading its dictionary is slow, and only Chinese needs it.
 
         words = Counter(rjieba.cut(" ".join(runs), hmm=False))
-        return cls({word: count for word, count in words.items() if word != " " and len(word) <= LONGEST_WORD})
+        return cls(
+            {word: count for word, count in words.items() if word != " " and len(word) <= LONGEST_WORD}
+        )
+
+    @classmethod
+    def checked(cls, counts: Mapping[str, int]) -> "Lexicon":
+        """A lexicon from a file, which raises ValueError unless it is one that `learn` could have made."""
+        if counts and not (re.fullmatch(_HAN_RUN, "".join(counts)) and max(map(len, counts)) <= LONGEST_WORD):
+            raise ValueError("its lexicon holds something other than Chinese words")
+        return cls(counts)
 
     @cached_property
     def arrays(self) -> tuple[np.ndarray, np.ndarray]:

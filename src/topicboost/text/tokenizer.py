@@ -15,7 +15,7 @@ from topicboost.text.characters import HAN, MARK, NEWLINE, SPACE, SYMBOL, UNSPAC
 from topicboost.text.documents import Documents
 from topicboost.text.keys import WORD, distinct, extend
 from topicboost.text.lexicon import Lexicon, segment
-from topicboost.text.tokens import FIRST_PARAGRAPH_END, LAST_PARAGRAPH_START, Tokens, concatenate, gather
+from topicboost.text.tokens import FIRST_PARAGRAPH_END, LAST_PARAGRAPH_START, Tokens, Words, gather
 
 VERSION = 1  # Saved in every model. Any change to the tokens or keys of some text needs a new one.
 
@@ -29,19 +29,21 @@ class Tokenizer:
         return cls(Lexicon.learn(documents.parts))
 
     def tokenize(self, documents: Documents) -> Tokens:
-        return concatenate(thread_map(self.tokenize_batch, documents.batches()))
+        return Tokens.join(thread_map(self.tokenize_batch, documents.batches()))
 
     def tokenize_batch(self, documents: Documents) -> Tokens:
         folded, part_bounds = fold(documents.parts)
         keys, starts, ends, bounds, marks = _cut(folded, part_bounds, documents.width, *self.lexicon.arrays)
-        words, firsts, _ = distinct(keys, 256 + len(keys) // 4)
-        return Tokens(words, bounds, marks, keys[firsts], *gather(folded, starts[firsts], ends[firsts]))
+        ids, firsts, _ = distinct(keys, 256 + len(keys) // 4)
+        return Tokens(ids, bounds, marks, Words(keys[firsts], *gather(folded, starts[firsts], ends[firsts])))
 
     def spans(self, text: str) -> np.ndarray:
         """Where each token of `text` starts and ends in it, as (tokens, 2)."""
         folded, origins = fold(list(text))
         _, starts, ends, _, _ = _cut(folded, origins[[0, -1]], 1, *self.lexicon.arrays)
-        return np.column_stack([np.searchsorted(origins, starts, "right") - 1, np.searchsorted(origins, ends)])
+        return np.column_stack(
+            [np.searchsorted(origins, starts, "right") - 1, np.searchsorted(origins, ends)]
+        )
 
 
 @helper

@@ -1,0 +1,73 @@
+"""Count what repeats within each document."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from topicboost.parallel.compile import kernel
+from topicboost.text.tokens import join_bounds
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+ONES = np.empty(0, np.float32)
+"""In place of weights: every item counts 1."""
+
+
+class Cells(NamedTuple):
+    """Rows of a sparse matrix in CSR form, with the token position that each cell comes from."""
+
+    bounds: np.ndarray
+    columns: np.ndarray  # int32
+    values: np.ndarray  # float32
+    positions: np.ndarray  # int32
+
+
+@kernel
+def tally(
+    items: np.ndarray, bounds: np.ndarray, weights: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """The `Cells` of each document's distinct items, as they first appear, with their summed weights.
+
+    Negative items are skipped.
+    """
+    longest = 0
+    for document in range(len(bounds) - 1):
+        longest = max(longest, bounds[document + 1] - bounds[document])
+    bits = 8
+    while 1 << bits < 4 * longest:
+        bits += 1
+    # A hash table of cell numbers. Those of earlier documents count as empty, so it is never cleared.
+    slots = np.empty(1 << bits, np.int64)
+    slots[:] = -1
+    cell_bounds, columns = np.empty(len(bounds), np.int64), np.empty(len(items), np.int32)
+    sums, positions = np.empty(len(items), np.float32), np.empty(len(items), np.int32)
+    size = cell_bounds[0] = 0
+    for document in range(len(bounds) - 1):
+        start = size
+        for index in range(bounds[document], bounds[document + 1]):
+            item = items[np.uint64(index)]
+            if item < 0:
+                continue
+            slot = (np.uint64(item) * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(64 - bits)
+            while slots[slot] >= start and columns[np.uint64(slots[slot])] != item:
+                slot = (slot + np.uint64(1)) & np.uint64(len(slots) - 1)
+            # Whether an item is new cannot be predicted, so prepare a cell anyway instead of branching.
+            spare, new = np.uint64(size), slots[slot] < start
+            columns[spare], sums[spare], positions[spare] = item, 0, index - bounds[document]
+            cell = slots[slot] = size if new else slots[slot]
+            sums[np.uint64(cell)] += weights[np.uint64(index)] if len(weights) else np.float32(1)
+            size += new
+        cell_bounds[document + 1] = size
+    return cell_bounds, columns[:size], sums[:size], positions[:size]
+
+
+def as_matrix(pieces: list[Cells], width: int) -> "csr_array":
+    """The rows of all pieces as one SciPy matrix."""
+    from scipy.sparse import csr_array  # Prediction uses this module, and has no need of SciPy.
+
+    bounds = join_bounds([piece.bounds for piece in pieces])
+    columns = np.concatenate([piece.columns for piece in pieces])
+    values = np.concatenate([piece.values for piece in pieces])
+    narrow = bounds.astype(np.int32) if bounds[-1] < 2**31 else bounds
+    return csr_array((values, columns, narrow), shape=(len(bounds) - 1, width))
