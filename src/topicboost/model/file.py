@@ -1,0 +1,86 @@
+"""The model file: one safetensors file of arrays, of which one holds JSON. Nothing in it is ever run."""
+
+import json
+import os
+import zlib
+from pathlib import Path
+
+import numpy as np
+from safetensors import SafetensorError, safe_open
+from safetensors.numpy import save as serialise
+
+from topicboost import limits
+from topicboost.errors import ModelFileError
+from topicboost.model.contents import Arrays, pack, unpack
+from topicboost.model.frozen import Model
+from topicboost.tables.output import atomic_write
+
+FORMAT = 1
+_KEY = "topicboost"  # The only metadata key, as safetensors writes several in a random order.
+_STORED_TYPES = {"U8", "I8", "U64", "F16", "F32", "F64"}
+
+
+def to_bytes(model: Model) -> bytes:
+    return seal(pack(model))
+
+
+def seal(arrays: Arrays, version: int = FORMAT) -> bytes:
+    """The file that holds `arrays`."""
+    arrays = {
+        name: np.ascontiguousarray(array) for name, array in arrays.items()
+    }  # or values are saved wrong
+    return serialise(arrays, {_KEY: json.dumps({"checksum": _checksum(arrays), "format": version})})
+
+
+def save(model: Model, path: str | os.PathLike[str]) -> None:
+    content = to_bytes(model)
+    _check_size(len(content))
+    with atomic_write(path) as temporary:
+        temporary.write_bytes(content)
+
+
+def load(path: str | os.PathLike[str]) -> Model:
+    """Open a saved model. A file that is damaged, or is no model, raises `ModelFileError`."""
+    try:
+        _check_size(Path(path).stat().st_size)
+        if not Path(path).is_file():
+            raise ModelFileError(f"{path} is not a file, so it cannot be a model.")
+        with safe_open(path, "numpy") as file:
+            stamp = json.loads((file.metadata() or {})[_KEY])
+            if stamp["format"] != FORMAT:
+                raise ModelFileError(
+                    f"{path} has model format {stamp['format']}, and this topicboost reads format {FORMAT}. Upgrade it."
+                )
+            names = file.keys()
+            if not {file.get_slice(name).get_dtype() for name in names} <= _STORED_TYPES:
+                raise ValueError("an array has an unknown type")
+            arrays = {name: file.get_tensor(name) for name in names}
+        if stamp["checksum"] != _checksum(arrays):
+            raise ValueError("its checksum does not match")
+        return unpack(arrays)
+    except OSError as error:
+        raise ModelFileError(f"Cannot open the model {path}: {error.strerror or error}.") from error
+    except ModelFileError:
+        raise
+    except (SafetensorError, ValueError, KeyError, TypeError, OverflowError, RecursionError) as error:
+        cause = f"it lacks {error}" if isinstance(error, KeyError) else str(error).rstrip(".")
+        raise ModelFileError(f"{path} is not a topicboost model, or is damaged ({cause}).") from error
+
+
+def is_model(path: str | os.PathLike[str]) -> bool:
+    """Whether a file starts as a model does."""
+    if not Path(path).is_file() or not os.access(path, os.R_OK):
+        return False
+    with Path(path).open("rb") as file:
+        return file.read(64)[8:].startswith(b'{"__metadata__":{"%s"' % _KEY.encode())
+
+
+def _checksum(arrays: Arrays) -> int:
+    checksum = 0
+    for name, array in sorted(arrays.items()):
+        checksum = zlib.crc32(array.reshape(-1).data, zlib.crc32(name.encode(), checksum))
+    return checksum
+
+
+def _check_size(size: int) -> None:
+    limits.check_limit(size, limits.MODEL_BYTES, "bytes in a model")
