@@ -1,1 +1,55 @@
-"""x"""
+"""Sort documents into categories by their words and topics."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from topicboost.classifiers.default import TopicBoostClassifier as TopicBoostClassifier
+    from topicboost.classifiers.ldaboost import LDABoostClassifier as LDABoostClassifier
+    from topicboost.errors import TopicBoostError as TopicBoostError
+    from topicboost.model.file import load as load
+    from topicboost.model.frozen import Model as Model
+    from topicboost.report import write_report as write_report
+    from topicboost.review.label_audit import audit as audit
+    from topicboost.review.metrics import evaluate as evaluate
+    from topicboost.review.suggestions import suggest as suggest
+    from topicboost.review.topics import find_topics as find_topics
+    from topicboost.tables import read as read
+    from topicboost.text.vectorizer import Vectorizer as Vectorizer
+    from topicboost.topics.lda import LDA as LDA
+    from topicboost.topics.lsa import LSA as LSA
+    from topicboost.topics.plsa import PLSA as PLSA
+    from topicboost.topics.svdlda import SVDLDA as SVDLDA
+
+__version__ = "0.1.0"
+
+# Each name is imported at first use, so that prediction never waits for scikit-learn.
+_HOMES = {
+    "TopicBoostClassifier": "classifiers.default",
+    "LDABoostClassifier": "classifiers.ldaboost",
+    "TopicBoostError": "errors",
+    "load": "model.file",
+    "Model": "model.frozen",
+    "read": "tables",
+    "evaluate": "review.metrics",
+    "find_topics": "review.topics",
+    "suggest": "review.suggestions",
+    "audit": "review.label_audit",
+    "write_report": "report",
+    "Vectorizer": "text.vectorizer",
+    "LDA": "topics.lda",
+    "LSA": "topics.lsa",
+    "PLSA": "topics.plsa",
+    "SVDLDA": "topics.svdlda",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'topicboost' has no attribute {name!r}")
+    return getattr(import_module(f"topicboost.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*globals(), *_HOMES]

@@ -32,7 +32,7 @@ ID = _names("id|uuid|guid|index|key|no|nr|number|#|url|编号|序号")
 
 _KNOWN = frozenset().union(*TEXT, *TITLE, *ABSTRACT, *KEYWORDS, *LABEL, {"id"})
 _NEVER_LABELS = frozenset().union(TEXT[0], TITLE[0], *LABEL[:2], {"id"})
-_ADDED = re.compile(r"(previous )?(predicted|confidence)( \d+)?")
+_ADDED = re.compile(r"(previous )?((predicted|confidence)( \d+)?|prediction note)")
 _UNNAMED = re.compile(r"(unnamed: \d+|column ?\d+)?")
 
 

@@ -1,0 +1,89 @@
+"""`topicboost predict`."""
+
+import contextlib
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from topicboost import load, progress
+from topicboost.cli.console import say, working
+from topicboost.cli.options import (
+    Cluster,
+    Data,
+    ModelPath,
+    Reading,
+    RowsOutput,
+    Threads,
+    batches,
+    check_rows_output,
+)
+from topicboost.model.answers import NO_KNOWN_WORDS, Answer, check_answer_settings
+from topicboost.model.frozen import Model
+from topicboost.tables import Batch, with_added, write_rows
+from topicboost.text.documents import as_documents
+
+NOTE = "prediction_note"
+
+
+def predict(
+    model: ModelPath,
+    data: Data = "-",
+    /,
+    *,
+    output: RowsOutput = None,
+    top_k: int = 1,
+    threshold: float | None = None,
+    threads: Threads = None,
+    cluster: Cluster = None,
+    reading: Reading = Reading(),
+) -> None:
+    """Label documents: each input row, then `predicted`, `confidence` and `prediction_note`.
+
+    Parameters
+    ----------
+    data
+        A table, a folder, or - for standard input, whose lines are answered as they arrive.
+    top_k
+        Also give the next likeliest labels, as predicted_2, confidence_2 and so on.
+    threshold
+        Leave `predicted` empty where the confidence is below this.
+    """
+    check_answer_settings(top_k, threshold)
+    check_rows_output(output, [model, data])
+    loaded = load(model)
+    source = reading.open_for(loaded, data, "none" if reading.label is None else "optional")
+    ranks = range(2, min(top_k, len(loaded.labels.names)) + 1)
+    added = [
+        "predicted",
+        "confidence",
+        *(f"{name}_{rank}" for rank in ranks for name in ("predicted", "confidence")),
+        NOTE,
+    ]
+    answer = partial(_answer, top_k=top_k, threshold=threshold)
+    unknown = 0
+    with contextlib.ExitStack() as stack:
+        stack.enter_context(working(threads, bars=output is not None))
+        answered: Iterator[tuple[Batch, list[Answer]]]
+        if cluster is None:
+            answered = ((batch, answer(loaded, batch.fields)) for batch in batches(source))
+        else:
+            from topicboost.cluster import connect, stream
+
+            answered = stream(stack.enter_context(connect(cluster)), answer, loaded, batches(source))
+        write = stack.enter_context(write_rows(output, with_added(source.header, added), like=source))
+        advance = stack.enter_context(progress.step("Labelling"))
+        for batch, answers in answered:
+            write([*row, *_cells(found)] for row, found in zip(batch.rows, answers, strict=True))
+            unknown += sum(not found.known for found in answers)
+            advance(len(batch))
+    if unknown:
+        say(f"Rows with no known words, which get the commonest label and are marked in {NOTE}: {unknown:,}.")
+
+
+def _answer(model: Model, fields: dict[str, list[str]], top_k: int, threshold: float | None) -> list[Answer]:
+    return model.answer(as_documents(fields), top_k=top_k, threshold=threshold)
+
+
+def _cells(answer: Answer) -> list[Any]:
+    runners_up = [cell for runner_up in answer.top[1:] for cell in runner_up]
+    return [answer.predicted, answer.confidence, *runners_up, None if answer.known else NO_KNOWN_WORDS]

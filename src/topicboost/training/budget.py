@@ -1,0 +1,43 @@
+"""Bring a model within a size budget, and measure what that costs."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from topicboost.model.evaluation import Evaluation
+from topicboost.model.frozen import Model
+from topicboost.model.shrinking import shrink
+from topicboost.training.corpus import Corpus, Part
+from topicboost.training.merging import Trained, merged
+
+
+def train_within(
+    train: Callable[[Corpus], Trained], corpus: Corpus, max_bytes: int | None
+) -> tuple[Model, Evaluation]:
+    """Train, note the held-out estimate in the model, and shrink it if it is over `max_bytes`.
+
+    The cost of shrinking is measured on a fifth of the documents, by a second model that has not seen them.
+    The estimate is then that of the shrunk second model.
+    """
+    trained = train(corpus)
+    model, held_out = trained.model, trained.held_out()
+    model = replace(
+        model, about={**model.about, "documents": corpus.n_labelled, "held_out": held_out.headline()}
+    )
+    if max_bytes is None or (small := shrink(model, max_bytes)) is model:
+        return model, held_out
+    rest, fifth = corpus.split()
+    trial = train(rest).model
+    before, held_out = (_evaluate(candidate, fifth) for candidate in (trial, shrink(trial, max_bytes)))
+    features = [len(candidate.weights.steps) for candidate in (model, small)]
+    shrunk = {"features": features, "micro_f1": [before.micro_f1, held_out.micro_f1]}
+    return replace(small, about={**model.about, "held_out": held_out.headline(), "shrunk": shrunk}), held_out
+
+
+def _evaluate(model: Model, corpus: Corpus) -> Evaluation:
+    return merged(corpus.parts.map(_evaluate_part, corpus.parts.share(model)))
+
+
+def _evaluate_part(part: Part, model: Model) -> Evaluation:
+    evaluation = Evaluation(model.labels)
+    evaluation.add(model.labels.probabilities(model.score_tokens(part.tokens)[0]), *part.labels.nonzero())
+    return evaluation

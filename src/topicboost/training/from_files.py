@@ -1,0 +1,58 @@
+"""A corpus from users' files, read a chunk at a time so that the raw text is never held whole."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from topicboost import limits, progress
+from topicboost.parallel.shards import Shards
+from topicboost.tables import Source, describe_merges, merge_spellings
+from topicboost.text.documents import BODY, SUMMARY, TITLE, as_documents
+from topicboost.training.corpus import PART_CHARACTERS, PART_DOCUMENTS, Corpus, Part, Summary, make_part
+
+
+class Input(NamedTuple):
+    source: Source
+    labelled: bool = True  # False: ignore any labels that it has
+
+
+class Reading(NamedTuple):
+    """What came of one input, beside its parts."""
+
+    summaries: list[Summary]
+    notes: list[str]
+
+
+Reader = Callable[[Sequence[Input]], tuple[Shards[Part], list[Reading]]]
+
+
+def read_input(given: Input) -> tuple[list[Part], Reading]:
+    parts, summaries = [], []
+    with progress.step(f"Reading {given.source.name}") as advance:
+        for batch in given.source.batches(PART_CHARACTERS, PART_DOCUMENTS):
+            rows = batch.labels if given.labelled and batch.labels else [()] * len(batch)
+            limits.check_labels(len({label for row in rows for label in row}))
+            part, summary = make_part(as_documents(batch.fields), [row or None for row in rows])
+            parts.append(part)
+            summaries.append(summary)
+            advance(len(batch))
+    return parts, Reading(summaries, given.source.notes())
+
+
+def read_here(inputs: Sequence[Input]) -> tuple[Shards[Part], list[Reading]]:
+    read = [read_input(given) for given in inputs]
+    return Shards(part for parts, _ in read for part in parts), [reading for _, reading in read]
+
+
+def read_corpus(inputs: Sequence[Input], reader: Reader = read_here) -> tuple[Corpus, list[str]]:
+    """The corpus, and sentences that say what was read."""
+    parts, readings = reader(inputs)
+    summaries = [summary for reading in readings for summary in reading.summaries]
+    spelling = merge_spellings(sum((Counter(summary.label_counts) for summary in summaries), Counter()))
+    notes = [note for reading in readings for note in reading.notes] + describe_merges(spelling)
+    corpus = Corpus.assemble(parts, summaries, spelling.__getitem__)
+    columns = inputs[0].source.columns
+    roles = [(columns.title, TITLE), (columns.abstract, SUMMARY), (columns.keywords, SUMMARY)]
+    fields = [(name, part) for name, part in roles if name] + [(name, BODY) for name in columns.text]
+    return replace(corpus, fields=tuple(fields)), notes
