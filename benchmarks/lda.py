@@ -30,7 +30,7 @@ from topicboost.topics.svdlda import SVDLDA
 
 THREADS, SWEEPS, ALPHA, BETA = 2, 200, 0.1, 0.01
 FIXED = {"doc_topic_prior": ALPHA, "topic_word_prior": BETA}
-OUR_SWEEPS = (80, 100, 120, 140, 160, 200, 250, 300, 400)
+OUR_SWEEPS = (80, 100, 120, 150, 200, 250, 300, 400)
 SEEDS = (0, 1, 2)
 
 
@@ -63,13 +63,14 @@ def race(counts: csr_array, sizes: tuple[int, ...] = (20, 100, 500)) -> str:
     peers = {"tomotopy": _time_tomotopy} | ({"MALLET": _time_mallet} if shutil.which("mallet") else {})
     rows = []
     for n_topics in sizes:
+        # With few topics, the luck of the seed is worth as much as fifty sweeps.
+        seeds = SEEDS if n_topics < 100 else SEEDS[:1]
         ours: dict[int, Result] = {}
         for name, time_peer in peers.items():
-            theirs = time_peer(counts, n_topics)
+            theirs = _mean([time_peer(counts, n_topics, seed) for seed in seeds])
             for sweeps in OUR_SWEEPS:
                 if sweeps not in ours:
-                    model = LDA(n_topics, max_iter=sweeps, n_jobs=THREADS, **FIXED)
-                    ours[sweeps] = Result(_seconds(model.fit, counts), model.log_likelihood_)
+                    ours[sweeps] = _mean([_time_ours(counts, n_topics, seed, sweeps) for seed in seeds])
                 if reached := ours[sweeps].log_likelihood >= theirs.log_likelihood:
                     break
             ratio = f"{theirs.seconds / ours[sweeps].seconds:.1f}×" if reached else "not reached"
@@ -79,7 +80,7 @@ def race(counts: csr_array, sizes: tuple[int, ...] = (20, 100, 500)) -> str:
         f"Time to a peer's log-likelihood after {SWEEPS} sweeps, on {counts.sum():,} tokens of "
         f"{counts.shape[1]:,} words, with α = {ALPHA} and β = {BETA}. One formula scores every tool's "
         "assignments. A peer's time is its sweeps alone; ours is all of `fit`, at the least `max_iter` "
-        "tried that gets there.",
+        f"tried that gets there. Under 100 topics, figures are means of {len(SEEDS)} seeds.",
         "topics|peer|seconds|log-likelihood|our sweeps|our seconds|our log-likelihood|sooner|faster a sweep",
         rows,
     )
@@ -180,13 +181,18 @@ def _space(model: Any) -> TopicSpace:
     return TopicSpace(by_its_index[np.argsort([int(word) for word in model.used_vocabs])], model.alpha)
 
 
-def _time_tomotopy(counts: csr_array, n_topics: int) -> Result:
-    model, seconds = _fit_tomotopy(counts, n_topics)
+def _time_ours(counts: csr_array, n_topics: int, seed: int, sweeps: int) -> Result:
+    model = LDA(n_topics, max_iter=sweeps, random_state=seed, n_jobs=THREADS, **FIXED)
+    return Result(_seconds(model.fit, counts), model.log_likelihood_)
+
+
+def _time_tomotopy(counts: csr_array, n_topics: int, seed: int) -> Result:
+    model, seconds = _fit_tomotopy(counts, n_topics, seed)
     tokens = [[np.full(len(d.words), i), d.words, d.topics] for i, d in enumerate(model.docs)]
     return Result(seconds, _log_likelihood(*np.hstack(tokens), n_topics))
 
 
-def _time_mallet(counts: csr_array, n_topics: int) -> Result:
+def _time_mallet(counts: csr_array, n_topics: int, seed: int) -> Result:
     with tempfile.TemporaryDirectory() as folder:
         lines = (f"{number} none {' '.join(words)}\n" for number, words in enumerate(_token_lists(counts)))
         Path(folder, "texts").write_text("".join(lines))
@@ -195,7 +201,7 @@ def _time_mallet(counts: csr_array, n_topics: int) -> Result:
         train = (
             f"mallet train-topics --input corpus --output-state state.gz --num-topics {n_topics} "
             f"--alpha {ALPHA * n_topics} --beta {BETA} --num-iterations {SWEEPS} --num-threads {THREADS} "
-            "--optimize-interval 0 --show-topics-interval 0 --random-seed 1"
+            f"--optimize-interval 0 --show-topics-interval 0 --random-seed {seed + 1}"  # 0 is the clock.
         )
         with subprocess.Popen(train.split(), cwd=folder, stderr=subprocess.PIPE, text=True) as process:
             log = [(time.perf_counter(), line) for line in process.stderr or ()]
@@ -222,6 +228,10 @@ def _seconds(function: Callable[..., Any], *arguments: Any, **options: Any) -> f
     began = time.perf_counter()
     function(*arguments, **options)
     return time.perf_counter() - began
+
+
+def _mean(results: list[Result]) -> Result:
+    return Result(*np.mean(results, axis=0))
 
 
 def _cells(result: Result) -> list[str]:

@@ -14,11 +14,13 @@ from topicboost.parallel.shards import Shards
 from topicboost.parallel.threads import threads
 from topicboost.topics import held_out
 from topicboost.topics.base import TopicModel, check_count
-from topicboost.topics.priors import BURN_IN, Priors
+from topicboost.topics.priors import Priors
 from topicboost.topics.samplers import sampler_for
 from topicboost.topics.start import start
 
 _SWEEPS_PER_CHECK = 10
+# The share of the sweeps before the document prior is learned: any earlier, it starves unformed topics.
+_FORMING = 0.7
 
 
 class LDA(TopicModel):
@@ -96,8 +98,7 @@ class LDA(TopicModel):
                 sweeps = range(done, min(done + _SWEEPS_PER_CHECK, self.max_iter))
                 schedule = [priors.annealed(mean_count, (sweep + 1) / self.max_iter) for sweep in sweeps]
                 tallies = sampler.run(schedule, advance)
-                # Learned any earlier, it starves topics that have not formed yet.
-                if self.doc_topic_prior is None and sweeps.stop >= BURN_IN * self.max_iter:
+                if self.doc_topic_prior is None and sweeps.stop >= _FORMING * self.max_iter:
                     priors = priors._replace(document=tallies.document_prior(priors.document))
                 if self.topic_word_prior is None:
                     priors = priors._replace(word=tallies.word_prior(priors.word))

@@ -12,11 +12,11 @@ from scipy.special import digamma, gammaln
 
 from topicboost.parallel.compile import kernel
 
-BURN_IN = 0.7  # The share of the sweeps over which the word prior is annealed.
+_BURN_IN = 0.85  # The share of the sweeps over which the word prior is annealed.
 _SMALL = 64  # Counts under this are tallied in a table, and the few others are listed.
 _ANY_COUNT = 2**31 - 1
 _FIXED_POINT_STEPS = 10
-_HOTTEST = 0.5
+_HOTTEST = 0.3
 _LEAST, _MOST = 1e-4, 100.0
 
 
@@ -30,10 +30,11 @@ class Priors(NamedTuple):
         """The priors to sample with when the share `done` of the sweeps is over.
 
         Under a small word prior a word seldom enters a topic that lacks it, so early accidents last. Burn-in
-        therefore starts with a prior near `mean_count`, the mean word-topic count, and lowers it to this one.
+        therefore starts with a prior on the scale of the noise in a word-topic count, the square root of
+        `mean_count`, and lowers it to this one.
         """
-        heat = max(0.0, 1 - done / BURN_IN)
-        return self._replace(word=self.word * max(1.0, _HOTTEST * mean_count / self.word) ** heat)
+        heat = max(0.0, 1 - done / _BURN_IN)
+        return self._replace(word=self.word * max(1.0, _HOTTEST * mean_count**0.5 / self.word) ** heat)
 
 
 @kernel
