@@ -162,7 +162,8 @@ from topicboost.server import create_app
 
 client = TestClient(create_app(load(sys.argv[1])))
 with event.install_recorder("numba:compiler_lock") as loading:
-    client.post("/predict", json={"texts": ["my card", {"subject": "忘记密码", "text": "a"}]}).raise_for_status()
+    texts = ["my card", {"subject": "忘记密码", "text": "a"}]
+    client.post("/predict", json={"texts": texts}).raise_for_status()
     client.post("/explain", json={"text": "my parcel 快递"}).raise_for_status()
 print(len(loading.buffer), "sklearn" in sys.modules)
 """

@@ -1,5 +1,6 @@
 """Take a port, and serve on it until told to stop."""
 
+import gc
 import os
 import signal
 import socket
@@ -48,5 +49,6 @@ def run(app: FastAPI, listener: socket.socket, ready: Callable[[], None]) -> Non
     # Once it has shut down, uvicorn raises the signal again for the handler that it found.
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, server.handle_exit)
+    gc.freeze()  # A full collection would otherwise walk all of Numba while every request waits.
     ready()
     server.run([listener])
