@@ -61,6 +61,6 @@ class CasesByPair:
         self.shortlists[case.pair].offer(case.confidence, case)
 
     def prune(self) -> None:
-        """Drop the documents of the rarest pairs: hundreds of labels make more pairs than memory should hold."""
+        """Drop the documents of the rarest pairs, of which hundreds of labels make too many to hold."""
         for pair in sorted(self.shortlists, key=lambda pair: -self.counts[pair])[_MOST_PAIRS:]:
             del self.shortlists[pair]

@@ -71,6 +71,14 @@ def _training(model: Model) -> dict[str, float]:
     return facts if all(isinstance(fact, int | float) and 0 <= fact < 1e15 for fact in facts.values()) else {}
 
 
+def _percent(share: float, places: int = 1) -> str:
+    return f"{share:.{places}%}"
+
+
+def _fixed(value: float, places: int = 3) -> str:
+    return f"{value:.{places}f}"
+
+
 @cache
 def _environment() -> Environment:
     environment = Environment(
@@ -82,8 +90,8 @@ def _environment() -> Environment:
     )
     environment.filters |= {
         "number": "{:,}".format,
-        "percent": lambda share, places=1: f"{share:.{places}%}",
-        "fixed": lambda value, places=3: f"{value:.{places}f}",
+        "percent": _percent,
+        "fixed": _fixed,
         "counted": lambda count, noun: f"{count:,} {noun}{'s' * (count != 1)}",
     }
     return environment
