@@ -78,9 +78,10 @@ class ShardedSampler:
             swept = self.grids.map(_sweep_shard, self.topics, self.counts, now, seeds)
             self.topics, changes = swept.map(attrgetter("topics")), swept.map(attrgetter("changes"))
             self.counts = changes.combine(_exchange, self.counts)
+            in_documents = changes.map(attrgetter("in_documents")).combine(sum)
+            del swept, changes  # Or two rounds of changes would be held at once.
             self.counts.map(len).only()  # On a cluster, wait here, so that progress is work done.
             advance(len(now))
-        in_documents = changes.map(attrgetter("in_documents")).combine(sum)
         return self.counts.map(_exchanged_tallies, in_documents, self.lengths, self.n_topics).only()
 
     def word_topic_counts(self) -> np.ndarray:
