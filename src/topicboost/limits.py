@@ -5,6 +5,7 @@ from topicboost.errors import LimitError
 DOCUMENT_CHARACTERS = 20_000_000
 LABELS = 5_000
 TOPICS = 2_000
+SUGGESTIONS = 2_000
 MODEL_BYTES = 2_000_000_000
 
 

@@ -36,7 +36,9 @@ class Tester:
         """Count the documents whose labels are not None. Returns a mask of those that were got wrong."""
         labelled = np.flatnonzero([row is not None for row in labels])
         cells = [
-            (place, self.number(label)) for place, row in enumerate(labelled) for label in labels[row] or ()
+            (place, self.number(label))
+            for place, row in enumerate(labelled.tolist())
+            for label in labels[row] or ()
         ]
         rows, columns = np.unique(np.array(cells, np.int64).reshape(-1, 2), axis=0).T
         wrong = np.zeros(len(labels), bool)
@@ -50,7 +52,7 @@ class Tester:
         if evaluation.support and min(evaluation.support) >= known:
             raise DataError(
                 f"None of the data's labels, such as {evaluation.names[known : known + 5]}, is one of the "
-                f"model's, such as {evaluation.names[: min(known, 5)]}. Is it the right model and label column?"
+                f"model's, such as {evaluation.names[: min(known, 5)]}. Is the label column right?"
             )
         return evaluation
 

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from topicboost.errors import DataError
 from topicboost.model.frozen import as_model
 from topicboost.model.topics import Topic, Topics
 from topicboost.review.typical import Typical, TypicalDocuments
@@ -48,9 +47,7 @@ def find_topics(texts: Any, model: Any = None, labels: Any = None) -> FoundTopic
         tokenizer, topics = corpus.tokenizer, fit_topics(corpus, model or LDA(default_size(corpus)))
     else:
         trained = as_model(model)
-        if trained.topic_model is None:
-            raise DataError("This model has no topics.")
-        documents, tokenizer, topics = trained.documents(texts), trained.tokenizer, trained.topic_model
+        documents, tokenizer, topics = trained.documents(texts), trained.tokenizer, trained.required_topics()
     typical = TypicalDocuments(tokenizer, topics)
     mixes = typical.add(documents)
     return FoundTopics(topics.listing, typical.by_topic(), mixes)
