@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING, Annotated
 from cyclopts import Group, Parameter
 
 from topicboost.cli.console import say
-from topicboost.tables import Batch, Columns, Source, check_format, check_output, open_source
+from topicboost.tables import Batch, Columns, Source, check_format, check_output
 from topicboost.tables.columns import LabelNeed
 
 if TYPE_CHECKING:
     from topicboost.model.frozen import Model
-    from topicboost.text.documents import Fields
+
+NOTE = "prediction_note"
 
 Data = Annotated[str, Parameter(allow_leading_hyphen=False)]
 ModelPath = Annotated[Path, Parameter(help="A model file made by `train`.")]
@@ -50,35 +51,20 @@ class Reading:
     title: str | None = None
     encoding: str | None = None
 
-    def open(
-        self, path: str, labels: LabelNeed, like: Columns | None = None, known_labels: Sequence[str] = ()
-    ) -> Source:
-        chosen = Columns(self.text, self.title, self.label)
-        return open_source(
-            path, chosen, encoding=self.encoding, labels=labels, trained=like, known_labels=known_labels
-        )
+    @property
+    def columns(self) -> Columns:
+        return Columns(self.text, self.title, self.label)
 
     def open_for(self, model: "Model", path: str, labels: LabelNeed) -> Source:
         """Open data for a model, with the columns that it was trained on."""
-        if "columns" in model.about:
-            columns = Columns.from_json(model.about["columns"])
-        else:
-            columns = _columns_of(model.fields)
-        return self.open(path, labels, columns, list(map(str, model.labels.names)))
+        from topicboost.review.sources import open_for
 
-
-def _columns_of(fields: "Fields") -> Columns:
-    """The columns of a model that was trained on a data frame."""
-    titles, summaries, bodies = ([name for name, own in fields if own == part] for part in range(3))
-    if not bodies:
-        return Columns(tuple(titles + summaries))
-    abstract, keywords, *_ = (*summaries, None, None)
-    return Columns((*titles[1:], *summaries[2:], *bodies), next(iter(titles), None), None, abstract, keywords)
+        return open_for(model, path, labels, self.columns, self.encoding)
 
 
 def batches(source: Source) -> Iterator[Batch]:
     """The source's batches, of a size that keeps memory flat; then what was read, on standard error."""
-    yield from source.batches(4_000_000, 10_000)
+    yield from source.batches()
     say(*source.notes())
 
 

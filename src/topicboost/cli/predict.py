@@ -8,6 +8,7 @@ from typing import Any
 from topicboost import load, progress
 from topicboost.cli.console import say, working
 from topicboost.cli.options import (
+    NOTE,
     Cluster,
     Data,
     ModelPath,
@@ -18,11 +19,8 @@ from topicboost.cli.options import (
     check_rows_output,
 )
 from topicboost.model.answers import NO_KNOWN_WORDS, Answer, check_answer_settings
-from topicboost.model.frozen import Model
 from topicboost.tables import Batch, with_added, write_rows
 from topicboost.text.documents import as_documents
-
-NOTE = "prediction_note"
 
 
 def predict(
@@ -59,17 +57,19 @@ def predict(
         *(f"{name}_{rank}" for rank in ranks for name in ("predicted", "confidence")),
         NOTE,
     ]
-    answer = partial(_answer, top_k=top_k, threshold=threshold)
     unknown = 0
     with contextlib.ExitStack() as stack:
         stack.enter_context(working(threads, bars=output is not None))
         answered: Iterator[tuple[Batch, list[Answer]]]
         if cluster is None:
-            answered = ((batch, answer(loaded, batch.fields)) for batch in batches(source))
+            answer = partial(loaded.answer, top_k=top_k, threshold=threshold)
+            answered = ((batch, answer(as_documents(batch.fields))) for batch in batches(source))
         else:
             from topicboost.cluster import connect, stream
 
-            answered = stream(stack.enter_context(connect(cluster)), answer, loaded, batches(source))
+            answered = stream(
+                stack.enter_context(connect(cluster)), loaded, batches(source), top_k, threshold
+            )
         write = stack.enter_context(write_rows(output, with_added(source.header, added), like=source))
         advance = stack.enter_context(progress.step("Labelling"))
         for batch, answers in answered:
@@ -78,10 +78,6 @@ def predict(
             advance(len(batch))
     if unknown:
         say(f"Rows with no known words, which get the commonest label and are marked in {NOTE}: {unknown:,}.")
-
-
-def _answer(model: Model, fields: dict[str, list[str]], top_k: int, threshold: float | None) -> list[Answer]:
-    return model.answer(as_documents(fields), top_k=top_k, threshold=threshold)
 
 
 def _cells(answer: Answer) -> list[Any]:

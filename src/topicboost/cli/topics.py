@@ -6,6 +6,7 @@ import textwrap
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from topicboost.cli.console import say, show, working
 from topicboost.cli.loading import (
@@ -25,6 +26,9 @@ from topicboost.review.typical import Typical, TypicalDocuments
 from topicboost.tables import Source, with_added, write_rows
 from topicboost.text.documents import as_documents
 from topicboost.text.tokenizer import Tokenizer
+
+if TYPE_CHECKING:
+    from topicboost.training.from_files import Input
 
 
 def topics(
@@ -60,19 +64,15 @@ def topics(
     if model and output and len(data) == 1:
         raise SettingError("-o writes the topic mix of each document. Name the documents after the model.")
     with working(threads), rereadable(data[1:] if model else data) as paths:
-        if model:
-            if model.topic_model is None:
-                raise DataError("This model has no topics.")
-            sources = [reading.open_for(model, path, "none") for path in paths]
+        if model is None:
+            from topicboost.training.from_files import open_inputs
+
+            inputs = open_inputs(paths, (), reading.columns, reading.encoding, "optional")
+            sources = _alike([given.source for given in inputs], output)
+            tokenizer, found = _fit(inputs, topic_model, settings, seed, cluster)
         else:
-            first = reading.open(paths[0], "optional")
-            sources = [first, *(reading.open(path, "optional", first.columns) for path in paths[1:])]
-        if output and any(source.header != sources[0].header for source in sources):
-            raise DataError("-o writes the inputs' own columns, so they must all have the same ones.")
-        if model and model.topic_model:
-            tokenizer, found = model.tokenizer, model.topic_model
-        else:
-            tokenizer, found = _fit(sources, topic_model, settings, seed, cluster)
+            sources = _alike([reading.open_for(model, path, "none") for path in paths], output)
+            tokenizer, found = model.tokenizer, model.required_topics()
         typical = _read_again(sources, tokenizer, found, output)
         say(*(note for source in sources if model for note in source.notes()))
     if json:
@@ -85,13 +85,18 @@ def topics(
         show("\n\n".join(map(_entry, found.listing, typical)))
 
 
+def _alike(sources: list[Source], output: Path | None) -> list[Source]:
+    if output and any(source.header != sources[0].header for source in sources):
+        raise DataError("-o writes the inputs' own columns, so they must all have the same ones.")
+    return sources
+
+
 def _fit(
-    sources: Sequence[Source], kind: str | None, settings: dict[str, object], seed: int, cluster: str | None
+    inputs: Sequence["Input"], kind: str | None, settings: dict[str, object], seed: int, cluster: str | None
 ) -> tuple[Tokenizer, Topics]:
     from topicboost.review.topics import default_size, fit_topics
-    from topicboost.training.from_files import Input
 
-    with corpus_from(list(map(Input, sources)), cluster) as corpus:
+    with corpus_from(inputs, cluster) as corpus:
         found = fit_topics(corpus, topic_model_of(kind, settings, default_size(corpus), seed))
     say(f"Topic model: {found.kind}.")
     return corpus.tokenizer, found
@@ -108,7 +113,7 @@ def _read_again(
             write = stack.enter_context(
                 write_rows(output, with_added(sources[0].header, added), like=sources[0])
             )
-        for batch in (batch for source in sources for batch in source.batches(4_000_000, 10_000)):
+        for batch in (batch for source in sources for batch in source.batches()):
             mixes = typical.add(as_documents(batch.fields))
             if output:
                 main = (found.listing[number] for number in mixes.argmax(axis=1))

@@ -1,7 +1,6 @@
 """`topicboost train`."""
 
 import time
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -10,7 +9,6 @@ from cyclopts import Parameter
 from topicboost.cli.console import say, working
 from topicboost.cli.loading import Rank, TopicCount, TopicKind, corpus_from, topic_model_of, topic_settings
 from topicboost.cli.options import Cluster, Data, Reading, Seed, Threads
-from topicboost.errors import SettingError
 from topicboost.tables import check_output
 
 if TYPE_CHECKING:
@@ -48,30 +46,29 @@ def train(
     max_size
         Prune the model to at most this size, such as 3MB, and say what that cost.
     """
-    if not data:
-        raise SettingError("Name at least one file or folder to learn from.")
     started = time.perf_counter()
     check_output(output, [*data, *unlabelled])
     settings = topic_settings(topic_model, topics, rank)
-    first = reading.open(data[0], "required")
-    labelled = [first, *(reading.open(path, "required", first.columns) for path in data[1:])]
-    others = [replace(reading, label=None).open(path, "none", first.columns) for path in unlabelled]
+
+    from topicboost.training.from_files import open_inputs
+
+    inputs = open_inputs(data, unlabelled, reading.columns, reading.encoding)
 
     from topicboost import LDABoostClassifier, TopicBoostClassifier
-    from topicboost.classifiers.ldaboost import default_size
-    from topicboost.training.from_files import Input
+    from topicboost.classifiers.ldaboost import LDA_SETTINGS, default_size
 
     kind = LDABoostClassifier if method == "ldaboost" else TopicBoostClassifier
     classifier = kind(max_size=max_size, random_state=seed)
     if topic_model or settings:
+        if method == "ldaboost" and topic_model in (None, "lda"):
+            settings |= LDA_SETTINGS
         classifier.topic_model = topic_model_of(topic_model, settings, 1, seed)
     classifier.check_settings()
-    inputs = [*map(Input, labelled), *(Input(source, labelled=False) for source in others)]
     with working(threads), corpus_from(inputs, cluster) as corpus:
         if classifier.topic_model is not None:
             classifier.topic_model = topic_model_of(topic_model, settings, default_size(corpus), seed)
         model = classifier.fit_corpus(corpus).model_
-    replace(model, about={**model.about, "columns": first.columns.to_json()}).save(output)
+    model.save(output)
     _summarise(model, classifier.held_out_, corpus.n_unlabelled)
     size = f" ({output.stat().st_size / 1e6:.2f} MB)" if output.is_file() else ""
     say(f"Saved {output}{size} after {time.perf_counter() - started:.1f} s.")
@@ -92,7 +89,8 @@ def _summarise(model: "Model", held_out: "Evaluation", n_unlabelled: int) -> Non
         (before, after), (full, small) = about["shrunk"]["features"], about["shrunk"]["micro_f1"]
         measure = "micro-F1" if model.labels.multilabel else "accuracy"
         say(
-            f"Pruned {before:,} features to {after:,}. On held-out documents, {measure} went from {full:.1%} to {small:.1%}."
+            f"Pruned {before:,} features to {after:,}.",
+            f"That took held-out {measure} from {full:.1%} to {small:.1%}.",
         )
     if not held_out.documents:
         say("There are too few documents to hold any out, so there is no estimate of accuracy.")
@@ -102,7 +100,7 @@ def _summarise(model: "Model", held_out: "Evaluation", n_unlabelled: int) -> Non
         if model.labels.multilabel
         else f"accuracy {held_out.accuracy:.1%}"
     )
-    say(f"Held-out estimate, on {held_out.documents:,} documents: {main}, macro-F1 {held_out.macro_f1:.3f}.")
+    say(f"Held-out estimate ({held_out.documents:,} documents): {main}, macro-F1 {held_out.macro_f1:.3f}.")
     if confused := held_out.most_confused(3):
         say(
             "Most confused: "

@@ -67,7 +67,7 @@ class Source:
             raise DataError("Standard input cannot be shared with other processes. Save it as a file first.")
         return {key: value for key, value in vars(self).items() if key != "_table"}
 
-    def batches(self, characters: int = 8_000_000, rows: int = 50_000) -> Iterator[Batch]:
+    def batches(self, characters: int = 4_000_000, rows: int = 10_000) -> Iterator[Batch]:
         """A batch ends with the document that brings it to `characters` or `rows`, or when a pipe pauses."""
         if characters < 1 or rows < 1:
             raise SettingError("A batch must have room for at least one character and one row.")

@@ -3,11 +3,15 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from topicboost import limits, progress
+from topicboost.errors import SettingError
 from topicboost.parallel.shards import Shards
-from topicboost.tables import Source, describe_merges, merge_spellings
+from topicboost.tables import Columns, Source, describe_merges, merge_spellings, open_source
+from topicboost.tables.columns import LabelNeed
+from topicboost.tables.output import StrPath
 from topicboost.text.documents import BODY, SUMMARY, TITLE, as_documents
 from topicboost.training.corpus import PART_CHARACTERS, PART_DOCUMENTS, Corpus, Part, Summary, make_part
 
@@ -25,6 +29,28 @@ class Reading(NamedTuple):
 
 
 Reader = Callable[[Sequence[Input]], tuple[Shards[Part], list[Reading]]]
+
+
+def open_inputs(
+    paths: Sequence[StrPath],
+    unlabelled: Sequence[StrPath] = (),
+    chosen: Columns = Columns(),
+    encoding: str | None = None,
+    labels: LabelNeed = "required",
+) -> list[Input]:
+    """Open every input before any is read, so that a mistake shows at once. The first sets the columns."""
+    if not paths:
+        raise SettingError("Name at least one file or folder of documents.")
+    first = open_source(paths[0], chosen, encoding=encoding, labels=labels)
+    open_another = partial(open_source, encoding=encoding, trained=first.columns)
+    return [
+        Input(first),
+        *(Input(open_another(path, chosen, labels=labels)) for path in paths[1:]),
+        *(
+            Input(open_another(path, replace(chosen, label=None), labels="none"), False)
+            for path in unlabelled
+        ),
+    ]
 
 
 def read_input(given: Input) -> tuple[list[Part], Reading]:
@@ -55,4 +81,4 @@ def read_corpus(inputs: Sequence[Input], reader: Reader = read_here) -> tuple[Co
     columns = inputs[0].source.columns
     roles = [(columns.title, TITLE), (columns.abstract, SUMMARY), (columns.keywords, SUMMARY)]
     fields = [(name, part) for name, part in roles if name] + [(name, BODY) for name in columns.text]
-    return replace(corpus, fields=tuple(fields)), notes
+    return replace(corpus, fields=tuple(fields), about={"columns": columns.to_json()}), notes
