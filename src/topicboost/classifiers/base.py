@@ -67,7 +67,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator, ABC):
         return self
 
     def predict(self, X: Any) -> Any:
-        """An array with each text's label; for multi-label data, the labels in the form that `fit` was given."""
+        """An array with each text's label; for multi-label data, labels in the form given to `fit`."""
         with threads(self.n_jobs):
             return self._fitted().predict(X)
 
@@ -77,7 +77,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator, ABC):
             return self._fitted().predict_proba(X)
 
     def answer(self, X: Any, *, top_k: int = 1, threshold: float | None = None) -> list[Answer]:
-        """Each text's label with its confidence and its `top_k` likeliest labels; no label below `threshold`."""
+        """Each text's label, confidence and `top_k` likeliest labels; no label below `threshold`."""
         with threads(self.n_jobs):
             return self._fitted().answer(X, top_k=top_k, threshold=threshold)
 

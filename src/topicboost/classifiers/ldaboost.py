@@ -11,7 +11,9 @@ from topicboost.training.corpus import Corpus
 from topicboost.training.merging import Trained
 from topicboost.training.topic_fitting import check_topic_model
 
-_DEFAULT_TOPICS, _DEFAULT_SWEEPS = 100, 50
+_DEFAULT_TOPICS = 100
+# Started from the labels, the sampler needs few sweeps, and these priors keep each topic near its class.
+LDA_SETTINGS: dict[str, Any] = {"doc_topic_prior": 0.02, "topic_word_prior": 0.2, "max_iter": 30}
 
 
 def default_size(corpus: Corpus) -> int:
@@ -82,7 +84,7 @@ class LDABoostClassifier(TextClassifier):
     def _train(self, corpus: Corpus, seed: int) -> Trained:
         topic_model = self.topic_model if isinstance(self.topic_model, TopicModel) else None
         if self.topic_model is None:
-            topic_model = LDA(default_size(corpus), max_iter=_DEFAULT_SWEEPS, random_state=seed)
+            topic_model = LDA(default_size(corpus), random_state=seed, **LDA_SETTINGS)
         recipe = ldaboost.Recipe(
             self.combine, self.n_learners, self.select_topics, self.levels, self.severity, seed
         )

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from topicboost import progress
-from topicboost.committee.evidence import Evidence, K
+from topicboost.committee.evidence import Evidence
 from topicboost.committee.lessons import Lesson, Member, Problems, Solution, assign_folds, teach
 from topicboost.committee.margin import fit_margin
 from topicboost.committee.self_training import self_train
@@ -42,7 +42,7 @@ def fit_committee(
     labelled, unlabelled = np.flatnonzero(weights), np.flatnonzero(weights == 0)
     if topics is None or multilabel or len(unlabelled) < _LEAST_UNLABELLED:
         unlabelled = unlabelled[:0]
-    n_folds = int(K("NF", 5)) if len(labelled) < _FEW_DOCUMENTS else 3
+    n_folds = 5 if len(labelled) < _FEW_DOCUMENTS else 3
     folds = np.full(len(weights), -1)
     folds[labelled] = assign_folds(labels[labelled], fingerprints[labelled], n_folds)
     lessons = [
@@ -61,8 +61,10 @@ def fit_committee(
     vote = fit_vote(held_out, spreads, *truth)
     scores = vote.scores(held_out)
 
-    total, bias = np.zeros_like(members["words"].weights), vote.offsets.copy()
-    for say, member in zip(vote.weights, members.values(), strict=True):
+    # With all the documents, scores grow faster than accuracy does, and would be a little too confident.
+    modesty = ((n_folds - 1) / n_folds) ** 0.25
+    total, bias = np.zeros_like(members["words"].weights), modesty * vote.offsets
+    for say, member in zip(modesty * vote.weights, members.values(), strict=True):
         total += np.multiply(member.weights, say, out=member.weights)
         bias += say * member.bias
     says = vote.weights * spreads
@@ -75,11 +77,11 @@ def _fit_members(
 ) -> dict[str, Member]:
     def solve(problems: Problems) -> Iterator[Solution]:
         evidence = Evidence(matrix, problems)
-        yield fit_margin(matrix, problems, evidence.ratios(), K("C", 1.0), seed)
+        yield fit_margin(matrix, problems, evidence.ratios(), seed)
         yield evidence.complement()
 
     def solve_guessed(problems: Problems) -> Iterator[Solution]:
-        yield fit_margin(matrix, problems, Evidence(matrix, problems).ratios(), K("SC", 1.0), seed)
+        yield fit_margin(matrix, problems, Evidence(matrix, problems).ratios(), seed)
 
     with progress.step("Learning from the labels", 1) as advance:
         asking_all = [lesson._replace(asked=np.append(unlabelled, lesson.asked)) for lesson in lessons]

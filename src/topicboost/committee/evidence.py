@@ -1,6 +1,5 @@
 """Naive Bayes evidence: how much more a feature turns up with a label than without it."""
 
-import os
 import numpy as np
 from scipy.sparse import csr_array
 
@@ -8,7 +7,7 @@ from topicboost.committee.lessons import LOOK_AHEAD, Problems, Solution
 from topicboost.parallel.compile import kernel
 from topicboost.parallel.lanes import LANES, lane_rows, load, prefetch, splat, store
 
-K = lambda name, default: float(os.environ.get(name, default))
+_SMOOTHING = np.float32(0.6)
 
 
 class Evidence:
@@ -18,10 +17,9 @@ class Evidence:
         self.inside, self.outside = lane_rows(matrix.shape[1], LANES), lane_rows(matrix.shape[1], LANES)
         totals = lane_rows(2, LANES)
         _count(matrix.indptr, matrix.indices, matrix.data, *problems, self.inside, self.outside, totals)
-        smoothing = np.float32(K("SM", 0.3))
-        self.totals = totals + smoothing * matrix.shape[1]
-        self.inside += smoothing
-        self.outside += smoothing
+        self.totals = totals + _SMOOTHING * matrix.shape[1]
+        self.inside += _SMOOTHING
+        self.outside += _SMOOTHING
 
     def ratios(self) -> np.ndarray:
         """log p(feature | label) - log p(feature | other labels)."""

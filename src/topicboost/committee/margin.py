@@ -6,16 +6,16 @@ Each lane minimises ½ Σ_f w_f² / s_f + Σ_i C_i max(0, 1 - y_i w·x_i)², whe
 import numpy as np
 from scipy.sparse import csr_array
 
-from topicboost.committee.evidence import K
 from topicboost.committee.lessons import LOOK_AHEAD, Problems, Solution
 from topicboost.parallel.compile import kernel
 from topicboost.parallel.lanes import LANES, lane_rows, load, prefetch, splat, store, total
 
+_EPOCHS = 5
 _BIAS_SCALE = 0.1
 _ROWS_PER_CALL = 20_000  # so that Ctrl-C gets its turn
 
 
-def fit_margin(matrix: csr_array, problems: Problems, ratios: np.ndarray, cost: float, seed: int) -> Solution:
+def fit_margin(matrix: csr_array, problems: Problems, ratios: np.ndarray, seed: int) -> Solution:
     """Solve the problems. `ratios` is overwritten."""
     rows, positive, negative = problems
     scales = np.abs(ratios, out=ratios)
@@ -28,17 +28,18 @@ def fit_margin(matrix: csr_array, problems: Problems, ratios: np.ndarray, cost: 
     mean = np.einsum("il,il->l", curvature, taught, dtype=np.float64) / taught.sum(axis=0).clip(min=1)
     unit = (1 / np.where(mean > 0, mean, 1)).astype(np.float32)
     # A rare label's few documents weigh more, or the cheapest answer would be never to give it.
-    boost = ((negative.sum(axis=0) + 1) / (positive.sum(axis=0) + 1)).clip(min=1) ** np.float32(K("BAL", 0))
+    boost = ((negative.sum(axis=0) + 1) / (positive.sum(axis=0) + 1)).clip(min=1) ** np.float32(0.25)
     signs = np.sign(positive - negative)
-    slack = 0.5 / (np.float32(cost) * (positive * boost + negative)).clip(min=1e-30)
+    slack = 0.5 / (positive * boost + negative).clip(min=1e-30)
     curvature = curvature * unit + np.float32(_BIAS_SCALE) + slack
     weights, duals, bias = (
         lane_rows(matrix.shape[1], LANES),
         np.zeros_like(signs),
         np.zeros(LANES, np.float32),
     )
+    bias[:] = signs.sum(axis=0) / taught.sum(axis=0).clip(min=1)  # Or the first epochs go on finding it.
     random = np.random.default_rng(seed)
-    for _ in range(int(K("EP", 5))):
+    for _ in range(_EPOCHS):
         for order in np.array_split(random.permutation(rows), len(rows) // _ROWS_PER_CALL + 1):
             _descend(
                 *(matrix.indptr, matrix.indices, matrix.data, order),

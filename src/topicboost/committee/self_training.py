@@ -3,12 +3,12 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from topicboost.committee.evidence import K
 from topicboost.committee.lessons import Lesson
 from topicboost.committee.topic_member import TopicView
 
 _SHARES = (0.2, 0.4, 0.6, 0.8)
 _SMOOTHING = 0.1
+_GUESS_WEIGHT = 1 / 3
 
 
 def self_train(
@@ -20,18 +20,14 @@ def self_train(
     which keeps the guesses from drifting away from the labels that the user gave.
     """
     directions = topics.directions[unlabelled]
-    scores = anchor = _standard(
-        _standard(directions @ topics.ridge(lesson)) + K("AW", 0.5) * _standard(word_scores)
-    )
+    scores = anchor = _standard(_standard(directions @ topics.ridge(lesson)) + 0.5 * _standard(word_scores))
     for share in _SHARES:
         guessed = _with_guesses(lesson, unlabelled, scores, share)
         counts = (words.T @ guessed.labels.multiply(guessed.weights[:, None])).toarray()
         others = counts.sum(axis=1, keepdims=True) - counts + _SMOOTHING
         complement = words @ -np.log(others / others.sum(axis=0))
-        scores = _standard(complement[unlabelled]) + K("TW", 0.5) * _standard(
-            directions @ topics.ridge(guessed)
-        )
-        scores = _standard(scores) + K("AN", 0.25) * anchor
+        scores = _standard(complement[unlabelled]) + 0.25 * _standard(directions @ topics.ridge(guessed))
+        scores = _standard(scores) + 0.25 * anchor
     return _with_guesses(lesson, unlabelled, scores, _SHARES[-1])
 
 
@@ -51,10 +47,6 @@ def _with_guesses(lesson: Lesson, unlabelled: np.ndarray, scores: np.ndarray, sh
     added = csr_array(
         (np.ones(len(chosen), np.float32), (unlabelled[chosen], guesses[chosen])), lesson.labels.shape
     )
-    # Guesses move each class only part of the way from its share of the labels to its share of the guesses.
-    # Left alone, a large class swallows its neighbours a little more in every round.
-    given, won = lesson.labels.T @ lesson.weights + 1, np.bincount(guesses[chosen], minlength=len(sizes)) + 1
-    correction = (given / given.sum() * won.sum() / won) ** K("CB", 0.5)
     weights = lesson.weights.copy()
-    weights[unlabelled[chosen]] = (K("GW", 0.33) * correction[guesses[chosen]]).clip(max=1)
+    weights[unlabelled[chosen]] = _GUESS_WEIGHT
     return Lesson(lesson.labels + added, weights, lesson.asked)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from topicboost.committee.evidence import K
+_PRIOR_TRIES = 10  # A rare label's F1 leans on that of all labels.
 
 
 def fit_thresholds(probabilities: np.ndarray, truth: np.ndarray) -> np.ndarray:
@@ -16,5 +16,5 @@ def fit_thresholds(probabilities: np.ndarray, truth: np.ndarray) -> np.ndarray:
         given = probabilities >= thresholds
         hits, tries = 2 * (given & truth).sum(axis=0), given.sum(axis=0) + truth.sum(axis=0)
         overall = (hits.sum() + 1) / (tries.sum() + 2)
-        thresholds = (hits + K("TP", 4) * overall * K("TO", 0.5)) / (tries + K("TP", 4)) / 2
+        thresholds = (hits + _PRIOR_TRIES * overall) / (tries + _PRIOR_TRIES) / 2
     return thresholds

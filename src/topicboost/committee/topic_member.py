@@ -9,7 +9,6 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_array
 
-from topicboost.committee.evidence import K
 from topicboost.committee.lessons import Lesson, Member
 
 
@@ -29,7 +28,7 @@ class TopicView:
         weighted = taught * lesson.weights[rows, None]
         mean = labels.T @ lesson.weights[rows] / max(lesson.weights.sum(), 1e-9)
         targets = (labels.T @ weighted).T - np.outer(weighted.sum(axis=0), mean)
-        gram = weighted.T @ taught + K("RIDGE", 1) * np.eye(taught.shape[1])
+        gram = weighted.T @ taught + np.eye(taught.shape[1])
         return np.linalg.solve(gram, targets).astype(np.float32)
 
     def member(self, lessons: Sequence[Lesson]) -> Member:

@@ -1,4 +1,4 @@
-"""Weigh the members by their held-out errors. Then calibrate their vote. Both minimise log loss."""
+"""Weigh the members by their held-out errors. Then calibrate their vote."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,7 +7,6 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.sparse import csr_array
 
-from topicboost.committee.evidence import K
 from topicboost.model.labels import Calibration
 
 _MOST_CELLS = 2_000_000
@@ -48,7 +47,8 @@ def fit_vote(
     scores = np.array(
         [member[rows] / np.float32(unit) for member, unit in zip(members, spreads, strict=True)]
     )
-    agree, shrink = K("AGREE", 3), K("SHRINK", 3)
+    # A rare label of many is held out with most of its examples, so its own offset is mostly noise.
+    agree, shrink = 3, 30 if multilabel else 3
 
     def loss(parameters: np.ndarray) -> tuple[float, np.ndarray]:
         says, shifts = parameters[:n_members], parameters[n_members:]
@@ -85,7 +85,7 @@ def fit_calibration(
         slope, bend = np.exp(logs).tolist()
         logits = Calibration(slope, bend).log_odds(scores, multilabel)
         by_bend = np.copysign(np.expm1(np.abs(logits) * (-bend / slope)) * (slope / bend), logits) - logits
-        losses, errors = (_logistic if multilabel else _softmax)(logits.copy(), targets)
+        losses, errors = (_logistic if multilabel else _log_and_brier)(logits.copy(), targets)
         errors *= row_weights
         gradient = [(errors * change).sum(dtype=np.float64) for change in (logits, by_bend)]
         apart = logs - expected
@@ -116,7 +116,15 @@ def _softmax(logits: np.ndarray, targets: np.ndarray) -> tuple[np.ndarray, np.nd
     return np.log(totals) - np.einsum("ic,ic->i", logits, targets)[:, None], odds / totals - targets
 
 
+def _log_and_brier(logits: np.ndarray, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Log loss, which heeds the least likely labels, plus squared error, which heeds the likeliest."""
+    losses, errors = _softmax(logits, targets)
+    probabilities = errors + targets
+    pulls = errors - np.einsum("ic,ic->i", probabilities, errors)[:, None]
+    return losses + 4 * np.einsum("ic,ic->i", errors, errors)[:, None], errors + 8 * probabilities * pulls
+
+
 def _logistic(logits: np.ndarray, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The same, with each label a question of its own."""
+    """Log loss, with each label a question of its own."""
     softplus = np.maximum(logits, 0) + np.log1p(np.exp(-np.abs(logits)))
     return (softplus - logits * targets).sum(axis=1, keepdims=True), np.exp(logits - softplus) - targets

@@ -41,7 +41,7 @@ def one_pass(
 
 
 def final_weights(forward: np.ndarray, reverse: np.ndarray) -> np.ndarray:
-    """Fig. 8, lines 15–22. High and low are the outer quartiles of all weights, and far apart is their range."""
+    """Fig. 8, lines 15–22. High and low are the quartiles of all weights, and far apart is their gap."""
     floor, low, high, cap = np.quantile(np.concatenate([forward, reverse]), [0, 0.25, 0.75, 1])
     smaller, larger = np.minimum(forward, reverse), np.maximum(forward, reverse)
     cases = [smaller > high, larger < low, larger - smaller > high - low]

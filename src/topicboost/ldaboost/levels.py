@@ -72,7 +72,10 @@ def weigh_levels(by_level: Sequence[Sample]) -> np.ndarray:
     identity = csr_array(np.eye(whole.n_classes, dtype=np.float32))
     labels = vstack([identity[whole.classes[half]] for half in halves], format="csr")
     vote = fit_vote(
-        evidence, [spread(sum(evidence))] * len(evidence), labels, whole.weights[np.concatenate(halves)]
+        evidence,
+        [spread(np.sum(evidence, axis=0))] * len(evidence),
+        labels,
+        whole.weights[np.concatenate(halves)],
     )
     sizes = np.array([level.counts.sum() for level in by_level])
     weights = vote.weights.clip(min=_LEAST_WEIGHT * np.average(vote.weights, weights=sizes))

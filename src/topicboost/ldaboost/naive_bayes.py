@@ -1,6 +1,7 @@
 """The weak learner: multinomial naive Bayes over topic counts (Eq. 9–12)."""
 
 from collections.abc import Sequence
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -31,7 +32,7 @@ class NaiveBayes(NamedTuple):
 
     @classmethod
     def fit(cls, sample: Sample) -> "NaiveBayes":
-        """Eq. 9 with its add-one smoothing, and Eq. 11. A class that the sample lacks counts as half a document."""
+        """Eq. 9 with add-one smoothing, and Eq. 11, in which a missing class counts as half a document."""
         sizes, counts = sample.class_counts()
         sizes = np.where(sizes > 0, sizes, 0.5)
         return cls(np.log((counts + 1) / (counts.sum(axis=0) + len(counts))), np.log(sizes / sizes.sum()))
@@ -47,4 +48,6 @@ class NaiveBayes(NamedTuple):
 def weighted_vote(learners: Sequence[NaiveBayes], weights: np.ndarray) -> NaiveBayes:
     """Eq. 13, with each learner's log posterior as its vote. The strong classifier is then linear too."""
     shares = weights / weights.sum()
-    return NaiveBayes(*(sum(map(np.multiply, arrays, shares)) for arrays in zip(*learners, strict=True)))
+    return NaiveBayes(
+        *(reduce(np.add, map(np.multiply, arrays, shares)) for arrays in zip(*learners, strict=True))
+    )

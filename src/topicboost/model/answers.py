@@ -1,7 +1,7 @@
 """A prediction as a user reads it."""
 
 from numbers import Integral
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,7 +13,7 @@ NO_KNOWN_WORDS = "no known words"
 
 class Answer(NamedTuple):
     predicted: Label | list[Label] | None  # a list for multi-label data; None below the threshold
-    confidence: float  # the probability of the label; of several, that of the least likely
+    confidence: float  # the probability that `predicted` is right, whole
     top: list[tuple[Label, float]]  # the likeliest labels, best first
     known: bool  # False if the text has no known word, so that the answer is only the commonest label
 
@@ -25,9 +25,11 @@ def check_answer_settings(top_k: int, threshold: float | None) -> None:
         raise SettingError(f"The threshold is a probability, from 0 to 1, not {threshold!r}.")
 
 
-def confidences(probabilities: np.ndarray, chosen: np.ndarray) -> np.ndarray:
-    """The lowest probability among each document's chosen labels; with none chosen, the highest of all."""
-    return np.minimum(np.where(chosen, probabilities, 1).min(axis=1), probabilities.max(axis=1))
+def confidences(probabilities: np.ndarray, chosen: np.ndarray, multilabel: bool) -> np.ndarray:
+    """The probability that each answer is right; with several labels, that the whole set is."""
+    if multilabel:
+        return np.where(chosen, probabilities, 1 - probabilities).prod(axis=1)
+    return probabilities.max(axis=1)
 
 
 def answers_of(
@@ -42,12 +44,12 @@ def answers_of(
     tops = [
         list(zip(*row, strict=True)) for row in zip(labels.classes[ranked].tolist(), likeliest, strict=True)
     ]
-    least = threshold or 0
-    if not labels.multilabel:
-        return [
-            Answer(top[0][0] if top[0][1] >= least else None, top[0][1], top, any_word)
-            for top, any_word in zip(tops, known.tolist(), strict=True)
-        ]
-    chosen = labels.chosen(probabilities) & (probabilities >= least)
-    predicted = [labels.classes[row].tolist() for row in chosen]
-    return list(map(Answer, predicted, confidences(probabilities, chosen).tolist(), tops, known.tolist()))
+    best: list[tuple[Any, float]] = [top[0] for top in tops]
+    if labels.multilabel:
+        chosen = labels.chosen(probabilities)
+        sure = confidences(probabilities, chosen, True).tolist()
+        best = list(zip((labels.classes[row].tolist() for row in chosen), sure, strict=True))
+    return [
+        Answer(predicted if confidence >= (threshold or 0) else None, confidence, top, any_word)
+        for (predicted, confidence), top, any_word in zip(best, tops, known.tolist(), strict=True)
+    ]

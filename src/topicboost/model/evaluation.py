@@ -61,7 +61,7 @@ class Evaluation:
         self.confusion.update(
             zip(columns[taken_for >= 0].tolist(), taken_for[taken_for >= 0].tolist(), strict=True)
         )
-        right, sure = (given == truth).all(axis=1), confidences(probabilities, chosen)
+        right, sure = (given == truth).all(axis=1), confidences(probabilities, chosen, self.labels.multilabel)
         bins = (sure * _BINS).astype(np.int64).clip(0, _BINS - 1)
         self._bins += [np.bincount(bins, weights, _BINS) for weights in (None, right, sure)]
         return right
@@ -139,7 +139,8 @@ class Evaluation:
         }
 
     def __repr__(self) -> str:
-        return f"<Evaluation: {self.documents:,} documents, accuracy {self.accuracy:.3f}, macro-F1 {self.macro_f1:.3f}>"
+        scores = f"accuracy {self.accuracy:.3f}, macro-F1 {self.macro_f1:.3f}"
+        return f"<Evaluation: {self.documents:,} documents, {scores}>"
 
 
 def _ratio(part: float, whole: float) -> float:

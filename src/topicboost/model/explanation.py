@@ -128,8 +128,9 @@ def weigh_evidence(
         terms, unplaced, by_topic = _terms(model, tokens, cells, effects)
         baseline = float(model.bias @ direction + unplaced)
         by_token = _by_token(tokens, terms)
+        starts, ends = spans.T.tolist()
         words = [
-            Evidence(" ".join(text[spans[position, 0] : spans[position + size - 1, 1]].split()), weight)
+            Evidence(" ".join(text[starts[position] : ends[position + size - 1]].split()), weight)
             for position, size, weight in zip(*(column.tolist() for column in terms), strict=True)
         ]
         topics = _by_topic(model, tokens, by_token, by_topic)
@@ -170,7 +171,7 @@ class _Terms(NamedTuple):
 def _terms(
     model: "Model", tokens: Tokens, cells: Cells, effects: np.ndarray
 ) -> tuple[_Terms, float, np.ndarray | None]:
-    """The effects by word and pair, what belongs to no word, and the effects by topic if topics are features."""
+    """The effects by word and pair; what belongs to no word; and by topic, if topics are the features."""
     features = model.features
     if isinstance(features, LevelFeatures):
         words, by_topic, weights = features.word_counts(tokens), None, effects[:-1]

@@ -49,7 +49,7 @@ def load(path: str | os.PathLike[str]) -> Model:
             stamp = json.loads((file.metadata() or {})[_KEY])
             if stamp["format"] != FORMAT:
                 raise ModelFileError(
-                    f"{path} has model format {stamp['format']}, and this topicboost reads format {FORMAT}. Upgrade it."
+                    f"{path} has model format {stamp['format']}, not {FORMAT}. Upgrade topicboost to open it."
                 )
             names = file.keys()
             if not {file.get_slice(name).get_dtype() for name in names} <= _STORED_TYPES:

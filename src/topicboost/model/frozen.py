@@ -56,7 +56,7 @@ class Model:
         return self.labels.probabilities(self.scores(texts)[0])
 
     def answer(self, texts: Any, *, top_k: int = 1, threshold: float | None = None) -> list[Answer]:
-        """Each text's label with its confidence and its `top_k` likeliest labels; no label below `threshold`."""
+        """Each text's label, confidence and `top_k` likeliest labels; no label below `threshold`."""
         scores, known = self.scores(texts)
         return answers_of(self.labels, self.labels.probabilities(scores), known, top_k, threshold)
 
@@ -74,9 +74,12 @@ class Model:
 
     def topic_mixes(self, texts: Any) -> np.ndarray:
         """The (texts, topics) proportions."""
+        return self.required_topics().mixes(self.tokenizer.tokenize(self.documents(texts)))
+
+    def required_topics(self) -> Topics:
         if self.topic_model is None:
-            raise DataError("This model has no topics.")
-        return self.topic_model.mixes(self.tokenizer.tokenize(self.documents(texts)))
+            raise DataError("This model has no topics: it was trained with words in their place.")
+        return self.topic_model
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model as one file, whole or not at all."""
@@ -105,8 +108,8 @@ class Model:
         return scores, known
 
     def __repr__(self) -> str:
-        sizes = f"{len(self.labels.names)} labels, {len(self.weights.steps):,} features, {len(self.topics)} topics"
-        return f"<topicboost.Model: {sizes}>"
+        sizes = f"{len(self.labels.names)} labels, {len(self.weights.steps):,} features"
+        return f"<topicboost.Model: {sizes}, {len(self.topics)} topics>"
 
 
 def _listed(value: Any) -> Any:

@@ -13,7 +13,7 @@ _COLLECTIONS = (list, tuple, set, frozenset, np.ndarray)
 
 def is_indicator(labels: Any) -> bool:
     """Whether `labels` is a 0/1 matrix with a column for each class."""
-    shape = getattr(labels, "shape", ())
+    shape: tuple[int, ...] = getattr(labels, "shape", ())
     if len(shape) != 2 or shape[1] < 2:
         return False
     return bool(hasattr(labels, "toarray") or np.isin(np.asarray(labels), (0, 1)).all())

@@ -31,7 +31,7 @@ def parse_size(size: str | int) -> int:
 
 
 def shrink(model: Model, max_bytes: int) -> Model:
-    """`model` itself if its file fits in `max_bytes`; otherwise without the features that move scores least."""
+    """`model` itself if its file fits in `max_bytes`; else without the features that move scores least."""
     size = len(to_bytes(model)) + _RESERVE
     if size <= max_bytes:
         return model
@@ -59,7 +59,7 @@ def shrink(model: Model, max_bytes: int) -> Model:
 
 
 def _importance(features: Features, weights: Weights) -> np.ndarray:
-    """The root mean square of what each feature adds to a score. exp(-rarity) is its share of the documents."""
+    """The root mean square of what a feature adds to a score; exp(-rarity) goes with its frequency."""
     importance = weights.steps * features.rarity * np.exp(-features.rarity / 2)
     importance *= np.sqrt(np.einsum("fc,fc->f", weights.levels, weights.levels, dtype=np.float32))
     importance[features.n_words + features.n_pairs :] /= 4  # Subwords serve only the words that are not kept.

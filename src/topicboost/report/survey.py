@@ -37,7 +37,7 @@ class Survey:
         scores, known = self.model.scores(documents)
         probabilities = self.model.labels.probabilities(scores)
         chosen = self.model.labels.chosen(probabilities)
-        sure = confidences(probabilities, chosen)
+        sure = confidences(probabilities, chosen, self.model.labels.multilabel)
         self.tester.add(probabilities, labels)
         unlabelled = np.array([row is None for row in labels])
         self.confidence_bands += np.histogram(sure[unlabelled], _CONFIDENCE_BANDS, (0, 1))[0]

@@ -21,6 +21,8 @@ _KIND_RANGES = (
     # Thai and Lao, Myanmar, Khmer, hiragana
     (UNSPACED, ((0x0E00, 0x0EFF), (0x1000, 0x109F), (0x1780, 0x17FF), (0x3040, 0x309F))),
 )
+# Apostrophes as people type them, and Turkish İ, whose fold would keep a dot that i lacks.
+_TYPED_FOR = {**dict.fromkeys("’‘ʼ´`", "'"), "İ": "i"}
 _KIND_SHIFT, _RANK_SHIFT = 21, 25
 CODE_MASK = (1 << _KIND_SHIFT) - 1
 _LONGEST_EXPANSION = 18  # U+FDFA
@@ -35,7 +37,7 @@ def _kind(character: str) -> int:
     category, code = unicodedata.category(character), ord(character)
     if character in "\n\x0c\x85\u2028\u2029":
         return NEWLINE
-    if character in "\u200b\u02bc\ufffd":  # zero-width space, a letter used as an apostrophe, lost bytes
+    if character in "\u200b\ufffd":  # zero-width space, lost bytes
         return SPACE
     if category == "Cf" or 0xFE00 <= code <= 0xFE0F or code == 0x0640:  # also variation selectors, tatweel
         return IGNORED
@@ -57,8 +59,8 @@ def _learn(codes: np.ndarray) -> None:
     with _filling:
         for code in np.unique(codes[_table[codes] == UNSEEN]).tolist():
             folded = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", chr(code)).casefold())
-            if code == 0x0130:  # Turkish capital İ, whose fold would keep a dot that i lacks
-                folded = "i"
+            if chr(code) in _TYPED_FOR:
+                folded = _TYPED_FOR[chr(code)]
             elif unicodedata.category(chr(code)) == "So" and folded.isascii():  # ™ is no part of a word
                 folded = f" {folded} "
             packed = [_pack(character) for character in folded]
@@ -73,7 +75,7 @@ def _learn(codes: np.ndarray) -> None:
 
 @helper
 def kind_of(character: np.uint32) -> int:
-    return (np.int64(character) >> _KIND_SHIFT) & 15
+    return int(np.int64(character) >> _KIND_SHIFT) & 15
 
 
 @helper

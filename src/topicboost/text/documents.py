@@ -98,21 +98,15 @@ def _strings(values: Any) -> list[str]:
     return ["" if is_missing(value) else str(value) for value in values]
 
 
-def as_documents(texts: Any, trained: Fields = ()) -> Documents:
-    """Read strings, or a frame or mapping of fields. From a frame, take the columns that were `trained` on."""
+def as_documents(texts: Any, trained: Fields | None = None) -> Documents:
+    """Read strings, or a frame or mapping of fields. From a frame, take the columns `trained` on."""
     if isinstance(texts, Documents):
         return texts
     if type(texts) is list or not (isinstance(texts, Mapping) or hasattr(texts, "columns")):
         return Documents(_strings(texts))
     names = list(texts if isinstance(texts, Mapping) else texts.columns)
     found = {_folded(name): name for name in names}
-    fields = tuple((str(name), _PART_OF_NAME.get(_folded(name), BODY)) for name in names)
-    if trained and all(_folded(name) in found for name, _ in trained):
-        fields = trained
-    elif not names or len(found) < len(names) or (trained and not {"text"} <= set(found) <= _STANDARD_NAMES):
-        raise DataError(
-            f"The documents need the columns {[name for name, _ in trained] or ['text']}, but have {names}."
-        )
+    fields = _fields(names, trained)
     columns = [(_strings(texts[found[_folded(name)]]), part) for name, part in fields]
     if len({len(strings) for strings, _ in columns}) > 1:
         raise DataError(f"The fields {names} differ in length.")
@@ -124,6 +118,17 @@ def as_documents(texts: Any, trained: Fields = ()) -> Documents:
             joined = ("\n\n".join(filter(None, row)) for row in zip(*group, strict=True))
             parts[part::3] = group[0] if len(group) == 1 else joined
     return Documents(parts, 3, fields)
+
+
+def _fields(names: list[Any], trained: Fields | None) -> Fields:
+    folded = set(map(_folded, names))
+    if len(folded) == len(names) > 0:
+        if trained and all(_folded(name) in folded for name, _ in trained):
+            return trained
+        if trained is None or {"text"} <= folded <= _STANDARD_NAMES or (len(names) == 1 and not trained):
+            return tuple((str(name), _PART_OF_NAME.get(_folded(name), BODY)) for name in names)
+    wanted = [name for name, _ in trained or ()] or ["text"]
+    raise DataError(f"The documents need the columns {wanted}, each once, but have {names}.")
 
 
 def _folded(name: object) -> str:

@@ -53,7 +53,7 @@ class Lexicon:
 
     @cached_property
     def arrays(self) -> tuple[np.ndarray, np.ndarray]:
-        """The table of every word's prefixes, and their log probabilities; the last is an unseen character's."""
+        """The table of all prefixes of words, and their log probabilities; last, an unseen character's."""
         folded, bounds = fold(list(self.counts))
         numbers, firsts, table = distinct(_prefix_keys(folded, bounds), len(folded))
         counts = np.array([*self.counts.values(), 0.5])

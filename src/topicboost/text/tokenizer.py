@@ -11,13 +11,25 @@ import numpy as np
 
 from topicboost.parallel.compile import helper, kernel
 from topicboost.parallel.threads import thread_map
-from topicboost.text.characters import HAN, MARK, NEWLINE, SPACE, SYMBOL, UNSPACED, fold, kind_of
+from topicboost.text.characters import (
+    CODE_MASK,
+    HAN,
+    LETTER,
+    MARK,
+    NEWLINE,
+    SPACE,
+    SYMBOL,
+    UNSPACED,
+    fold,
+    kind_of,
+)
 from topicboost.text.documents import Documents
 from topicboost.text.keys import WORD, distinct, extend
 from topicboost.text.lexicon import Lexicon, segment
 from topicboost.text.tokens import FIRST_PARAGRAPH_END, LAST_PARAGRAPH_START, Tokens, Words, gather
 
 VERSION = 1  # Saved in every model. Any change to the tokens or keys of some text needs a new one.
+_APOSTROPHE, _S = ord("'"), ord("s")
 
 
 @dataclass(frozen=True)
@@ -53,6 +65,16 @@ def _run_end(folded: np.ndarray, position: int, limit: int, kind: int, other: in
     ):
         position += 1
     return position
+
+
+@helper
+def _contraction_end(folded: np.ndarray, end: int, limit: int) -> int:
+    """Past an apostrophe and one or two letters, as in "don't"; but a possessive leaves its noun alone."""
+    if end == limit or folded[np.uint64(end)] & CODE_MASK != _APOSTROPHE:
+        return end
+    tail = _run_end(folded, end + 1, limit, LETTER, MARK) - end - 1
+    joined = tail == 2 or (tail == 1 and folded[end + 1] & CODE_MASK != _S)
+    return end + 1 + tail if joined else end
 
 
 @kernel
@@ -98,7 +120,8 @@ def _cut(
                 elif count and ends[count - 1] == end:
                     continue
             elif kind != SYMBOL:
-                position = end = _run_end(folded, position, limit, kind, MARK)
+                end = _run_end(folded, position, limit, kind, MARK)
+                position = end = _contraction_end(folded, end, limit)
             key = WORD
             for index in range(start, end):
                 key = extend(key, folded[np.uint64(index)])

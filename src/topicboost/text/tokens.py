@@ -89,7 +89,7 @@ class Tokens(NamedTuple):
         return _pair_keys(self.ids, self.bounds, self.words.keys)
 
     def fingerprints(self) -> np.ndarray:
-        """A well-mixed number below `FINGERPRINTS` for each document, the same for documents with the same tokens."""
+        """A well-mixed number below `FINGERPRINTS` for each document, decided by its tokens alone."""
         return _fingerprints(self.ids, self.bounds, self.words.keys)
 
 

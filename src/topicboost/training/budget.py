@@ -20,9 +20,8 @@ def train_within(
     """
     trained = train(corpus)
     model, held_out = trained.model, trained.held_out()
-    model = replace(
-        model, about={**model.about, "documents": corpus.n_labelled, "held_out": held_out.headline()}
-    )
+    facts = {"documents": corpus.n_labelled, "held_out": held_out.headline()}
+    model = replace(model, about=corpus.about | model.about | facts)
     if max_bytes is None or (small := shrink(model, max_bytes)) is model:
         return model, held_out
     rest, fifth = corpus.split()

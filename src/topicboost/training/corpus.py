@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import chain
 from math import ceil
 from typing import Any, NamedTuple
@@ -85,6 +85,7 @@ class Corpus:
     sizes: np.ndarray  # as in `Summary`
     multilabel: bool
     fields: Fields = ()
+    about: dict[str, Any] = field(default_factory=dict)  # for the model to keep
 
     @classmethod
     def assemble(

@@ -7,7 +7,6 @@ import numpy as np
 
 from topicboost import progress
 from topicboost.committee.assembly import fit_committee
-from topicboost.committee.evidence import K
 from topicboost.committee.thresholds import fit_thresholds
 from topicboost.committee.topic_member import TopicView
 from topicboost.model.frozen import Model
@@ -27,7 +26,7 @@ from topicboost.training.topic_fitting import TopicCorpus, first_labels
 
 _MOST_FEATURES = 1_000_000
 _MOST_CELLS = 60_000_000  # features × classes
-_VOTING_SIZES, _VOTING_SWEEPS = (16, 32, 64, 128), int(K("VS", 60))
+_VOTING_SIZES, _VOTING_SWEEPS = (16, 32, 64, 128), 60
 _DESCRIBING_TOKENS, _DESCRIBING_SWEEPS = 700_000, 30
 
 
@@ -38,14 +37,17 @@ class Embedding(NamedTuple):
     vectors: np.ndarray
 
 
-def train(corpus: Corpus, topic_model: TopicModel | None, seed: int) -> Trained:
+def train(corpus: Corpus, topic_model: TopicModel | None, seed: int, describe: bool = True) -> Trained:
+    """Unless it is to `describe` its text, a model gets topics only if they vote."""
     labels = corpus.labels()
     # With labels plentiful, topics and self-training were found to add nothing, so they are not paid for.
     share = corpus.room_for_unlabelled()
     few_labels = share * corpus.n_unlabelled >= corpus.n_labelled / 2
     shards = corpus.deal(share if few_labels else 0)
     features, words = choose_features(shards, len(labels.names))
-    topics, embedding = _fit_topics(corpus, shards, topic_model, few_labels, seed)
+    topics, embedding = None, None
+    if describe or few_labels or topic_model is not None:
+        topics, embedding = _fit_topics(corpus, shards, topic_model, few_labels, seed)
     with progress.step("Training the committee"):
         fits = shards.map(fit_shard, shards.share(features), shards.share(embedding), corpus.multilabel, seed)
         fit = average(fits)
@@ -107,8 +109,6 @@ def _fit_topics(
     names = list(corpus.label_counts)
     most = max(2, (corpus.n_labelled + few_labels * corpus.n_unlabelled) // 8)
     size = min(max(2 * len(names), 10), 50, most)
-    if K("NOTOPIC", 0):
-        return None, None
     if chosen is None and not few_labels:
         sample = TopicCorpus.of(shards.first().map(_sample))
         quick = LDA(size, max_iter=_DESCRIBING_SWEEPS, random_state=seed)
@@ -132,9 +132,7 @@ def _word_vectors(model: TopicModel) -> np.ndarray:
     if model.signed:
         return model.components_.T
     joint = model.space_.word_topic * model.topic_sizes_ + 1e-30
-    return (joint / joint.sum(axis=1, keepdims=True) - model.topic_sizes_) * model.n_components_ ** K(
-        "KP", 0.25
-    )
+    return (joint / joint.sum(axis=1, keepdims=True) - model.topic_sizes_) * model.n_components_**0.25
 
 
 def _words(part: Part, most: int) -> Vocabulary:
@@ -142,7 +140,7 @@ def _words(part: Part, most: int) -> Vocabulary:
 
 
 def _pairs(part: Part, most: int) -> Frequencies:
-    return count_pairs(part.tokens, most, int(K("PDF", 2)))
+    return count_pairs(part.tokens, most, 2)
 
 
 def _sample(part: Part) -> Part:

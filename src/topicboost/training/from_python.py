@@ -17,7 +17,7 @@ from topicboost.training.corpus import PART_CHARACTERS, PART_DOCUMENTS, Corpus, 
 
 def corpus_of(texts: Any, labels: Any = None, sample_weight: Any = None, class_weight: Any = None) -> Corpus:
     documents = as_documents(texts)
-    rows, multilabel = ([None] * len(documents), False) if labels is None else label_rows(labels)
+    rows, multilabel = label_rows([None] * len(documents) if labels is None else labels)
     if len(rows) != len(documents):
         raise DataError(f"There are {len(documents):,} texts but {len(rows):,} labels.")
     _refuse_label_column(texts, rows)

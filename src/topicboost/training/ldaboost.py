@@ -52,7 +52,9 @@ def train(corpus: Corpus, topic_model: TopicModel | None, recipe: Recipe) -> Tra
     if topic_model is not None:
         topics = counted.describe(counted.fit(topic_model, everything.map(_starting_labels)), labels.names)
     shards = corpus.deal(0) if corpus.n_unlabelled else everything
-    features = LevelFeatures(counted.words.counter, topics and topics.space, np.ones(SLOTS, np.float32))
+    features = LevelFeatures(
+        counted.words.counter, topics.space if topics else None, np.ones(SLOTS, np.float32)
+    )
     with progress.step("Boosting"):
         if recipe.levels:
             slot_weights = shards.first().map(learn_slot_weights, shards.share(features)).only()

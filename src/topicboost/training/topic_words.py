@@ -1,6 +1,5 @@
 """Choose the words that topics are made of."""
 
-import os
 from typing import NamedTuple
 
 import numpy as np
@@ -16,8 +15,8 @@ from topicboost.training.function_words import FUNCTION_WORDS
 
 _MOST_WORDS = 25_000
 _LEAST_WORDS = 10
-_COMMONEST = float(os.environ.get("MAXDF", 0.3))
-_EDGE_SHARE = float(os.environ.get("EDGE", 0.6))
+_COMMONEST = 0.3  # of the documents
+_EDGE_SHARE = 0.6
 
 
 class TopicWords(NamedTuple):
@@ -26,13 +25,13 @@ class TopicWords(NamedTuple):
 
 
 def choose_topic_words(part: Part) -> TopicWords:
-    """Words that are neither rare, ubiquitous, function words nor boilerplate, as far as the corpus allows."""
+    """Words that are neither rare, ubiquitous, function words nor boilerplate, if enough remain."""
     tokens = part.tokens
     vocabulary = Vocabulary.of(tokens, 3 * _MOST_WORDS)
     spellings = vocabulary.words.spellings()
     counter, size = Counter(vocabulary.words.keys), tokens.n_documents
     filters = (
-        [len(word) > 1 and not word[0].isdigit() and word not in FUNCTION_WORDS for word in spellings],
+        [_could_name_a_topic(word) for word in spellings],
         vocabulary.documents >= (2 if size < 2_000 else 3),
         vocabulary.documents <= _COMMONEST * size + 20,
         ~_boilerplate(tokens, counter),
@@ -43,6 +42,10 @@ def choose_topic_words(part: Part) -> TopicWords:
             kept &= passed
     chosen = np.flatnonzero(kept)[:_MOST_WORDS]
     return TopicWords(Counter(counter.keys[chosen]), [spellings[word] for word in chosen])
+
+
+def _could_name_a_topic(word: str) -> bool:
+    return len(word) > 1 and not word[0].isdigit() and "'" not in word and word not in FUNCTION_WORDS
 
 
 def _boilerplate(tokens: Tokens, counter: Counter) -> np.ndarray:
@@ -61,7 +64,7 @@ def _boilerplate(tokens: Tokens, counter: Counter) -> np.ndarray:
         at_edge = np.repeat(np.tile([0, 1, 0, 1], len(lengths)), np.diff(edges).ravel())
         return np.bincount(2 * (counter.columns(batch) + 1) + at_edge, minlength=2 * len(counter.keys) + 2)
 
-    inner, outer = sum(thread_map(count, tokens.batches())).reshape(-1, 2)[1:].T
+    inner, outer = np.sum(thread_map(count, tokens.batches()), axis=0).reshape(-1, 2)[1:].T
     if outer.sum() > _EDGE_SHARE / 2 * (inner + outer).sum():  # Short documents are little but their edges.
         return np.zeros(len(inner), bool)
     return outer > _EDGE_SHARE * (inner + outer + 1)
