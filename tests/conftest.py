@@ -1,7 +1,10 @@
 from pathlib import Path
 
 import pytest
+from corpus import documents, tagged
 from hypothesis import HealthCheck, settings
+
+from topicboost import LDABoostClassifier, TopicBoostClassifier
 
 settings.register_profile(
     "quick",
@@ -22,3 +25,35 @@ def shared():
     if not (SHARED / "corpora").is_dir():
         pytest.skip("needs the public corpora in ../shared")
     return SHARED
+
+
+@pytest.fixture(scope="session")
+def default_model():
+    return TopicBoostClassifier().fit(*documents()).model_
+
+
+@pytest.fixture(scope="session")
+def ldaboost_model():
+    return LDABoostClassifier().fit(*documents()).model_
+
+
+@pytest.fixture(scope="session")
+def words_model():
+    return LDABoostClassifier(topic_model="passthrough").fit(*documents()).model_
+
+
+@pytest.fixture(scope="session")
+def multilabel_model():
+    return TopicBoostClassifier().fit(*tagged()).model_
+
+
+@pytest.fixture(params=["default_model", "ldaboost_model", "words_model", "multilabel_model"])
+def any_model(request):
+    return request.getfixturevalue(request.param)
+
+
+@pytest.fixture
+def small_shards(monkeypatch):
+    """Make a few hundred documents several parts and several shards."""
+    monkeypatch.setattr("topicboost.training.corpus.SHARD_DOCUMENTS", 150)
+    monkeypatch.setattr("topicboost.training.from_python.PART_DOCUMENTS", 20)

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import Tags, check_random_state
+from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from topicboost import progress
@@ -20,6 +20,7 @@ from topicboost.model.labels import Label
 from topicboost.model.shrinking import parse_size
 from topicboost.model.topics import Topic
 from topicboost.parallel.threads import threads
+from topicboost.topics.base import seed_of
 from topicboost.training.budget import train_within
 from topicboost.training.corpus import Corpus
 from topicboost.training.from_python import corpus_of
@@ -56,7 +57,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator, ABC):
 
     def fit_corpus(self, corpus: Corpus) -> Self:
         """Learn from a corpus that is already tokenised, here or on a cluster."""
-        seed = int(check_random_state(self.random_state).randint(2**31 - 1))
+        seed = seed_of(self.random_state)
         max_bytes = None if self.max_size is None else parse_size(self.max_size)
         with threads(self.n_jobs), progress.shown(self.verbose):
             self.model_, self.held_out_ = train_within(

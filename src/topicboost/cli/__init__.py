@@ -1,5 +1,6 @@
 """The `topicboost` command. Each subcommand is a module, imported only when it is run."""
 
+import gc
 import os
 import sys
 
@@ -58,6 +59,7 @@ def run(arguments: list[str]) -> int:
 def main() -> None:
     # BLAS does little here, and starting its threads would take longer than a short prediction.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(100_000)  # Imports and rows make many objects and few cycles.
     status = run(sys.argv[1:])
     # Every output is closed by now. A normal exit would wait for kernels that an interrupt left running,
     # and spend a tenth of a second taking Numba apart.

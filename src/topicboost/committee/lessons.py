@@ -12,7 +12,7 @@ from topicboost.parallel.lanes import LANES, lane_rows, load, prefetch, splat, s
 from topicboost.parallel.threads import thread_map
 from topicboost.progress import Advance
 
-LOOK_AHEAD = 12
+LOOK_AHEAD = 48  # cells, for prefetching
 
 
 class Lesson(NamedTuple):

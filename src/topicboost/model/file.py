@@ -10,7 +10,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save as serialise
 
 from topicboost import limits
-from topicboost.errors import ModelFileError
+from topicboost.errors import ModelFileError, TopicBoostError
 from topicboost.model.contents import Arrays, pack, unpack
 from topicboost.model.frozen import Model
 from topicboost.tables.output import atomic_write
@@ -60,7 +60,7 @@ def load(path: str | os.PathLike[str]) -> Model:
         return unpack(arrays)
     except OSError as error:
         raise ModelFileError(f"Cannot open the model {path}: {error.strerror or error}.") from error
-    except ModelFileError:
+    except TopicBoostError:
         raise
     except (SafetensorError, ValueError, KeyError, TypeError, OverflowError, RecursionError) as error:
         cause = f"it lacks {error}" if isinstance(error, KeyError) else str(error).rstrip(".")

@@ -6,6 +6,20 @@ from typing import Any
 
 import numba
 from numba.core import event
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
+
+
+class _QuickCache(FunctionCache):
+    """Numba's disk cache, loaded without first importing the compiler, which is a third of a short run.
+
+    Machine code needs only the runtime. On a miss, compiling sets up the rest by itself.
+    """
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        rtsys.initialize(context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, context)
 
 
 def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -15,10 +29,8 @@ def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
     maths either: sums keep their written order, which is what makes results repeat exactly.
     """
     compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
-    try:
-        compiled.enable_caching()
-    except RuntimeError:  # No folder is writable: each process compiles for itself.
-        return compiled
+    with contextlib.suppress(RuntimeError):  # If no folder is writable, each process compiles for itself.
+        compiled._cache = _QuickCache(function)
     return compiled
 
 

@@ -13,6 +13,7 @@ from topicboost.parallel.threads import thread_map
 
 Part = TypeVar("Part")
 Result = TypeVar("Result")
+_AT_ONCE = 2  # Work on a shard can take a gigabyte, and memory should not grow with the number of cores.
 Call = tuple[Callable[..., Any], Sequence[Any]]
 
 
@@ -68,7 +69,7 @@ class Shards(Generic[Part]):
         return part
 
     def _run(self, calls: list[Call]) -> "Shards[Any]":
-        return Shards(thread_map(lambda call: call[0](*call[1]), calls))
+        return Shards(thread_map(lambda call: call[0](*call[1]), calls, _AT_ONCE))
 
 
 def each(values: Iterable[Part]) -> Shards[Part]:

@@ -42,20 +42,24 @@ def threads(n_jobs: int | None) -> Iterator[None]:
 
 
 @cache
-def _pool(size: int, process: int) -> ThreadPoolExecutor:
+def _pool(size: int, inner: int, process: int) -> ThreadPoolExecutor:
     """A lasting pool. The process id is in the key because a forked child inherits no threads."""
-    return ThreadPoolExecutor(size, "topicboost", initializer=_requested.set, initargs=(1,))
+    return ThreadPoolExecutor(size, "topicboost", initializer=_requested.set, initargs=(inner,))
 
 
-def thread_map(function: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+def thread_map(
+    function: Callable[[Item], Result], items: Iterable[Item], at_once: int | None = None
+) -> list[Result]:
     """`function` of each item, in order. A map inside another one runs on its caller's thread.
 
-    Cut work into items by the data alone, never by the thread count, so that results do not depend on it.
+    Items that each need much memory can be run only `at_once` at a time; maps inside them then share all
+    the threads. Cut work into items by the data alone, so that results never depend on the thread count.
     """
     items = list(items)
     if len(items) < 2 or (size := thread_count()) == 1:
         return [function(item) for item in items]
-    return list(_pool(size, os.getpid()).map(function, items))
+    pool = _pool(at_once, size, os.getpid()) if at_once and at_once < size else _pool(size, 1, os.getpid())
+    return list(pool.map(function, items))
 
 
 @cache

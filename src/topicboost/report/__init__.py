@@ -8,6 +8,7 @@ from topicboost.model.label_rows import label_rows
 from topicboost.report.page import DEFAULT_TITLE, write_page
 from topicboost.report.survey import Survey
 from topicboost.tables.output import StrPath, check_output
+from topicboost.tables.source import BATCH_CHARACTERS, BATCH_ROWS
 
 __all__ = ["write_report"]
 
@@ -25,6 +26,6 @@ def write_report(
     rows = [None] * len(documents) if labels is None else label_rows(labels)[0]
     if len(rows) != len(documents):
         raise DataError(f"There are {len(documents):,} texts but {len(rows):,} labels.")
-    for batch in documents.batches(4_000_000, 10_000):
+    for batch in documents.batches(BATCH_CHARACTERS, BATCH_ROWS):
         survey.add(batch, rows[survey.documents : survey.documents + len(batch)])
     write_page(survey, path, title)

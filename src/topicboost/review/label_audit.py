@@ -15,6 +15,7 @@ from topicboost.model.labels import Label, Labels
 from topicboost.parallel.threads import single_threaded_blas
 from topicboost.review.suggestions import check_how_many
 from topicboost.text.documents import Documents, as_documents
+from topicboost.topics.base import seed_of
 from topicboost.training import default
 from topicboost.training.corpus import Corpus, Part
 from topicboost.training.from_python import corpus_of
@@ -57,8 +58,9 @@ class Audit(NamedTuple):
         return suspect._replace(evidence=f"{side}: {'; '.join(word.name for word in words)}" if words else "")
 
 
-def audit_corpus(corpus: Corpus, n: int, seed: int) -> Audit:
+def audit_corpus(corpus: Corpus, n: int, random_state: int) -> Audit:
     check_how_many(n)
+    seed = seed_of(random_state)
     first = default.train(corpus, None, seed, describe=False)
     found = [
         suspect

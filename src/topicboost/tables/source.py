@@ -21,6 +21,8 @@ from topicboost.tables.output import StrPath
 from topicboost.tables.roles import find_layout
 from topicboost.tables.table import Table
 
+BATCH_CHARACTERS, BATCH_ROWS = 4_000_000, 10_000
+
 
 @dataclass
 class Batch:
@@ -67,7 +69,7 @@ class Source:
             raise DataError("Standard input cannot be shared with other processes. Save it as a file first.")
         return {key: value for key, value in vars(self).items() if key != "_table"}
 
-    def batches(self, characters: int = 4_000_000, rows: int = 10_000) -> Iterator[Batch]:
+    def batches(self, characters: int = BATCH_CHARACTERS, rows: int = BATCH_ROWS) -> Iterator[Batch]:
         """A batch ends with the document that brings it to `characters` or `rows`, or when a pipe pauses."""
         if characters < 1 or rows < 1:
             raise SettingError("A batch must have room for at least one character and one row.")

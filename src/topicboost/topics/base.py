@@ -48,7 +48,7 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
         `groups` gives each document's class, from 0, or -1 for none. Each class starts in its own topics.
         """
         self._check_settings()
-        seed = int(check_random_state(self.random_state).randint(2**31 - 1))
+        seed = seed_of(self.random_state)
         with threads(self.n_jobs), progress.shown(bool(self.verbose)):
             self.n_features_in_ = counts.map(_columns, self.signed).combine(_agreed_columns).only()
             if self.n_components == "auto":
@@ -118,6 +118,16 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
                 if len(scores) - np.argmax(scores) > 3:
                     break
         return max(2, sizes[held_out.smallest_good(scores)])
+
+
+def seed_of(random_state: Any) -> int:
+    """One seed from whatever scikit-learn takes as a `random_state`."""
+    try:
+        return int(check_random_state(random_state).randint(2**31 - 1))
+    except ValueError as error:
+        raise SettingError(
+            f"The seed must be a whole number from 0 to 2**32 - 1, not {random_state!r}."
+        ) from error
 
 
 def check_count(name: str, value: Any, alternative: str = "") -> None:

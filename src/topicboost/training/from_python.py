@@ -28,7 +28,9 @@ def corpus_of(texts: Any, labels: Any = None, sample_weight: Any = None, class_w
             f"The labels mix strings and numbers: {list(counts)[:10]}. Mark a missing one with None."
         )
     weights = _weights(rows, counts, sample_weight, class_weight)
-    rows = [row if weight else None for row, weight in zip(rows, weights.tolist(), strict=True)]
+    if not weights.all():
+        kept = np.flatnonzero(weights).tolist()
+        documents, rows, weights = documents.take(kept), [rows[row] for row in kept], weights[kept]
     parts, summaries, start = [], [], 0
     with progress.step("Reading the words", len(documents)) as advance:
         for batch in documents.batches(PART_CHARACTERS, PART_DOCUMENTS * 4):

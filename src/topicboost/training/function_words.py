@@ -16,7 +16,9 @@ _ENGLISH = """
     yes any some all both each every either neither none other others another such same own much many
     more most less few very too also just only even still already again ever never always often however
     therefore thus quite rather really perhaps maybe well now one two say says said please thanks etc mr
-    mrs ms http https www com org edu html htm nbsp quot amp lt gt href
+    mrs ms http https www nbsp quot amp lt gt href people person thing things way ways lot time think
+    thought know knew like want need see seem seems make makes made go goes going went come take took
+    give put let tell told use used using mean sure actually probably
 """
 _CHINESE = """
     我们 你们 他们 她们 它们 咱们 自己 大家 别人 有人 这个 那个 这些 那些 这样 那样 这种 那种 这么
@@ -25,6 +27,9 @@ _CHINESE = """
     而是 没有 还有 只有 可以 可能 能够 应该 必须 不能 不会 不要 已经 曾经 正在 因为 所以 因此 由于
     但是 可是 不过 然而 虽然 尽管 如果 只要 而且 并且 或者 以及 于是 然后 甚至 同时 另外 此外 对于
     关于 为了 通过 根据 按照 之后 之前 之间 以后 以前 以上 以下 时候 现在 目前 当时 非常 十分 比较
-    其实 当然 进行 表示 认为 觉得 知道 起来 出来 的话 来说
+    其实 当然 进行 表示 认为 觉得 知道 起来 出来 的话 来说 看到 告诉 真正 存在 一天 一位 一名 一家
+    一座 一条 一场
 """
-FUNCTION_WORDS = frozenset((_ENGLISH + _CHINESE).split())
+ADDRESS_WORDS = ("com", "edu", "gov", "mil", "org", "ac", "html", "htm", "writes", "wrote")
+"""What ends an address, or the line that names the author of a quotation."""
+FUNCTION_WORDS = frozenset([*_ENGLISH.split(), *_CHINESE.split(), *ADDRESS_WORDS])

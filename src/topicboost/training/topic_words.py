@@ -1,5 +1,6 @@
 """Choose the words that topics are made of."""
 
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -9,14 +10,17 @@ from topicboost.model.topics import Counter
 from topicboost.parallel.threads import thread_map
 from topicboost.text.tally import as_matrix
 from topicboost.text.tokens import FIRST_PARAGRAPH_END, LAST_PARAGRAPH_START, SUMMARY_END, Tokens
-from topicboost.text.vocabulary import Vocabulary
+from topicboost.text.vocabulary import Vocabulary, count_matrix
 from topicboost.training.corpus import Part
-from topicboost.training.function_words import FUNCTION_WORDS
+from topicboost.training.function_words import ADDRESS_WORDS, FUNCTION_WORDS
 
 _MOST_WORDS = 25_000
 _LEAST_WORDS = 10
+_GIANT = 5  # times the median length
+_ADDRESS_TOKENS = 4
+_CODE = re.compile(r"[a-z]{2}|.*\d.*")
 _COMMONEST = 0.3  # of the documents
-_EDGE_SHARE = 0.6
+_EDGE_SHARE, _USUAL_EDGE_SHARE = 0.6, 0.33
 
 
 class TopicWords(NamedTuple):
@@ -32,9 +36,12 @@ def choose_topic_words(part: Part) -> TopicWords:
     counter, size = Counter(vocabulary.words.keys), tokens.n_documents
     filters = (
         [_could_name_a_topic(word) for word in spellings],
-        vocabulary.documents >= (2 if size < 2_000 else 3),
+        _support(tokens, counter) >= (2 if size < 2_000 else 3),
         vocabulary.documents <= _COMMONEST * size + 20,
-        ~_boilerplate(tokens, counter),
+        # Abbreviations and codes only if they are common: encoded attachments are full of rare ones.
+        (vocabulary.documents >= 0.01 * size)
+        | np.array([not _CODE.fullmatch(word) for word in spellings], bool),
+        ~_boilerplate(tokens, counter, np.isin(spellings, ADDRESS_WORDS)),
     )
     kept = np.ones(len(spellings), bool)
     for passed in filters:
@@ -48,8 +55,15 @@ def _could_name_a_topic(word: str) -> bool:
     return len(word) > 1 and not word[0].isdigit() and "'" not in word and word not in FUNCTION_WORDS
 
 
-def _boilerplate(tokens: Tokens, counter: Counter) -> np.ndarray:
-    """Words that keep to the first and last paragraphs: those of mail headers, bylines and signatures."""
+def _support(tokens: Tokens, counter: Counter) -> np.ndarray:
+    """How many documents hold each word. A giant one counts for little, or a few attachments make a topic."""
+    lengths = np.diff(tokens.bounds).clip(min=1)
+    weights = (_GIANT * np.median(lengths) / lengths).clip(max=1)
+    return count_matrix(tokens, counter.keys).astype(bool).T @ weights
+
+
+def _boilerplate(tokens: Tokens, counter: Counter, in_addresses: np.ndarray) -> np.ndarray:
+    """Words that keep to addresses and to first and last paragraphs: headers, bylines and signatures."""
 
     def count(batch: Tokens) -> np.ndarray:
         marks = batch.marks
@@ -62,10 +76,13 @@ def _boilerplate(tokens: Tokens, counter: Counter) -> np.ndarray:
         first_end = np.maximum(marks[:, FIRST_PARAGRAPH_END], marks[:, SUMMARY_END])
         edges = np.column_stack([0 * lengths, marks[:, SUMMARY_END], first_end, last_start, lengths])
         at_edge = np.repeat(np.tile([0, 1, 0, 1], len(lengths)), np.diff(edges).ravel())
-        return np.bincount(2 * (counter.columns(batch) + 1) + at_edge, minlength=2 * len(counter.keys) + 2)
+        columns = counter.columns(batch)
+        anchors = np.flatnonzero(np.append(in_addresses, False)[columns])
+        at_edge[(anchors[:, None] - np.arange(_ADDRESS_TOKENS)).clip(min=0)] = 1
+        return np.bincount(2 * (columns + 1) + at_edge, minlength=2 * len(counter.keys) + 2)
 
     inner, outer = np.sum(thread_map(count, tokens.batches()), axis=0).reshape(-1, 2)[1:].T
-    if outer.sum() > _EDGE_SHARE / 2 * (inner + outer).sum():  # Short documents are little but their edges.
+    if outer.sum() > _USUAL_EDGE_SHARE * (inner + outer).sum():  # Short documents are little but their edges.
         return np.zeros(len(inner), bool)
     return outer > _EDGE_SHARE * (inner + outer + 1)
 

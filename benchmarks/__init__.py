@@ -1,0 +1,1 @@
+"""Measurements of topicboost beside its peers. Run `python -m benchmarks --help`."""
