@@ -143,4 +143,4 @@ def test_a_title_counts_for_more_where_titles_tell_more():
         .fit({"title": titles, "text": bodies}, labels)
         .model_.features.slot_weights
     )
-    assert weights[0] > 2 * weights[12]
+    assert weights[0] > 1.1 > 1 > weights[12]

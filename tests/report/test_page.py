@@ -138,7 +138,7 @@ def test_hundreds_of_labels(page):
         ([], None, "no documents"),
         (["a", "b"], ["billing"], "2 texts but 1 labels"),
         ("one text", None, "must be a list"),
-        (["a"], ["sport"], "right model"),
+        (["a"], ["sport"], "label column right"),
     ],
 )
 def test_bad_input_leaves_no_file(model, tmp_path, texts, labels, message):

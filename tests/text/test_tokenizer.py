@@ -30,6 +30,7 @@ def words(text, tokenizer=None):
         ("ภาษาไทย", ["ภา", "าษ", "ษา", "าไ", "ไท", "ทย"]),
         ("コンピューターをつかう", ["コンピューター", "をつ", "つか", "かう"]),
         ("한국어 뉴스", ["한국어", "뉴스"]),
+        ("desk@help.example", ["desk", "@help", "example"]),
         ("50% off, only $5!", ["50", "%", "off", "only", "$", "5", "!"]),
         ("We won't touch the cat's l'herbe", ["we", "won't", "touch", "the", "cat", "s", "l", "herbe"]),
         ("hy\xadphen Brand™ 😀", ["hyphen", "brand", "tm", "😀"]),

@@ -39,8 +39,8 @@ def fit_vote(
 ) -> Vote:
     """The vote of the members' (documents, classes) scores that best predicts `labels`.
 
-    With few documents the fit leans on its priors: equal say for members of equal `spreads`, no offsets,
-    and less than certainty even where no mistake was seen.
+    With few documents the fit leans on its priors: equal say for members of equal `spreads`, offsets that only
+    reflect class weights, and less than certainty even where no mistake was seen.
     """
     n_members, n_classes = len(members), labels.shape[1]
     rows, targets, row_weights, size = _sample(labels, weights)
@@ -49,13 +49,17 @@ def fit_vote(
     )
     # A rare label of many is held out with most of its examples, so its own offset is mostly noise.
     agree, shrink = 3, 30 if multilabel else 3
+    leaning = np.log(
+        (labels.T @ weights + 1) / (labels.T @ (weights > 0) + 1)
+    )  # 0 unless classes are weighted
 
     def loss(parameters: np.ndarray) -> tuple[float, np.ndarray]:
         says, shifts = parameters[:n_members], parameters[n_members:]
         logits = np.einsum("m,mic->ic", says.astype(np.float32), scores) + shifts.astype(np.float32)
         losses, errors = (_logistic if multilabel else _softmax)(logits, targets)
         errors *= row_weights
-        apart, excess, shifted = says - says.mean(), says.sum() - _EXPECTED_TOTAL, shifts - shifts.mean()
+        apart, excess, shifted = says - says.mean(), says.sum() - _EXPECTED_TOTAL, shifts - leaning
+        shifted -= shifted.mean()
         penalty = agree * apart @ apart + 0.1 * excess**2 + shrink * shifted @ shifted
         gradient = np.concatenate(
             [

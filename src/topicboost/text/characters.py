@@ -46,7 +46,7 @@ def _kind(character: str) -> int:
     if category[0] in "LN":
         kinds = (kind for kind, ranges in _KIND_RANGES if any(low <= code <= high for low, high in ranges))
         return next(kinds, LETTER)
-    return SYMBOL if character in "!?%" or category in ("Sc", "So") else SPACE
+    return SYMBOL if character in "!?%@" or category in ("Sc", "So") else SPACE
 
 
 def _pack(character: str) -> int:

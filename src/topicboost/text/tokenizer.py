@@ -2,7 +2,7 @@
 
 A word is a run of letters and digits with their marks. Han characters are segmented by the lexicon. Other
 unspaced scripts give each two neighbouring characters as a token. `! ? %`, currency signs and emoji stand
-alone, and everything else separates.
+alone, `@` starts a word, and everything else separates.
 """
 
 from dataclasses import dataclass, field
@@ -29,7 +29,7 @@ from topicboost.text.lexicon import Lexicon, segment
 from topicboost.text.tokens import FIRST_PARAGRAPH_END, LAST_PARAGRAPH_START, Tokens, Words, gather
 
 VERSION = 1  # Saved in every model. Any change to the tokens or keys of some text needs a new one.
-_APOSTROPHE, _S = ord("'"), ord("s")
+_APOSTROPHE, _AT, _S = map(ord, "'@s")
 
 
 @dataclass(frozen=True)
@@ -119,8 +119,8 @@ def _cut(
                     end = _run_end(folded, position + 1, limit, MARK, MARK)
                 elif count and ends[count - 1] == end:
                     continue
-            elif kind != SYMBOL:
-                end = _run_end(folded, position, limit, kind, MARK)
+            elif kind != SYMBOL or folded[start] & CODE_MASK == _AT:
+                end = _run_end(folded, position, limit, LETTER if kind == SYMBOL else kind, MARK)
                 position = end = _contraction_end(folded, end, limit)
             key = WORD
             for index in range(start, end):

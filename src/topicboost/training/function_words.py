@@ -19,6 +19,7 @@ _ENGLISH = """
     mrs ms http https www nbsp quot amp lt gt href people person thing things way ways lot time think
     thought know knew like want need see seem seems make makes made go goes going went come take took
     give put let tell told use used using mean sure actually probably
+    com org edu html htm writes wrote
 """
 _CHINESE = """
     我们 你们 他们 她们 它们 咱们 自己 大家 别人 有人 这个 那个 这些 那些 这样 那样 这种 那种 这么
@@ -30,6 +31,4 @@ _CHINESE = """
     其实 当然 进行 表示 认为 觉得 知道 起来 出来 的话 来说 看到 告诉 真正 存在 一天 一位 一名 一家
     一座 一条 一场
 """
-ADDRESS_WORDS = ("com", "edu", "gov", "mil", "org", "ac", "html", "htm", "writes", "wrote")
-"""What ends an address, or the line that names the author of a quotation."""
-FUNCTION_WORDS = frozenset([*_ENGLISH.split(), *_CHINESE.split(), *ADDRESS_WORDS])
+FUNCTION_WORDS = frozenset((_ENGLISH + _CHINESE).split())

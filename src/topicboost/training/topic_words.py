@@ -12,12 +12,12 @@ from topicboost.text.tally import as_matrix
 from topicboost.text.tokens import FIRST_PARAGRAPH_END, LAST_PARAGRAPH_START, SUMMARY_END, Tokens
 from topicboost.text.vocabulary import Vocabulary, count_matrix
 from topicboost.training.corpus import Part
-from topicboost.training.function_words import ADDRESS_WORDS, FUNCTION_WORDS
+from topicboost.training.function_words import FUNCTION_WORDS
 
 _MOST_WORDS = 25_000
 _LEAST_WORDS = 10
 _GIANT = 5  # times the median length
-_ADDRESS_TOKENS = 4
+_ADDRESS_SIGNS, _ADDRESS_TOKENS = ("@", "http", "www"), np.arange(-1, 6)
 _CODE = re.compile(r"[a-z]{2}|.*\d.*")
 _COMMONEST = 0.3  # of the documents
 _EDGE_SHARE, _USUAL_EDGE_SHARE = 0.6, 0.33
@@ -41,7 +41,7 @@ def choose_topic_words(part: Part) -> TopicWords:
         # Abbreviations and codes only if they are common: encoded attachments are full of rare ones.
         (vocabulary.documents >= 0.01 * size)
         | np.array([not _CODE.fullmatch(word) for word in spellings], bool),
-        ~_boilerplate(tokens, counter, np.isin(spellings, ADDRESS_WORDS)),
+        ~_boilerplate(tokens, counter, np.array([word.startswith(_ADDRESS_SIGNS) for word in spellings])),
     )
     kept = np.ones(len(spellings), bool)
     for passed in filters:
@@ -52,7 +52,7 @@ def choose_topic_words(part: Part) -> TopicWords:
 
 
 def _could_name_a_topic(word: str) -> bool:
-    return len(word) > 1 and not word[0].isdigit() and "'" not in word and word not in FUNCTION_WORDS
+    return len(word) > 1 and word[0].isalpha() and "'" not in word and word not in FUNCTION_WORDS
 
 
 def _support(tokens: Tokens, counter: Counter) -> np.ndarray:
@@ -62,7 +62,7 @@ def _support(tokens: Tokens, counter: Counter) -> np.ndarray:
     return count_matrix(tokens, counter.keys).astype(bool).T @ weights
 
 
-def _boilerplate(tokens: Tokens, counter: Counter, in_addresses: np.ndarray) -> np.ndarray:
+def _boilerplate(tokens: Tokens, counter: Counter, signs: np.ndarray) -> np.ndarray:
     """Words that keep to addresses and to first and last paragraphs: headers, bylines and signatures."""
 
     def count(batch: Tokens) -> np.ndarray:
@@ -77,8 +77,8 @@ def _boilerplate(tokens: Tokens, counter: Counter, in_addresses: np.ndarray) -> 
         edges = np.column_stack([0 * lengths, marks[:, SUMMARY_END], first_end, last_start, lengths])
         at_edge = np.repeat(np.tile([0, 1, 0, 1], len(lengths)), np.diff(edges).ravel())
         columns = counter.columns(batch)
-        anchors = np.flatnonzero(np.append(in_addresses, False)[columns])
-        at_edge[(anchors[:, None] - np.arange(_ADDRESS_TOKENS)).clip(min=0)] = 1
+        anchors = np.flatnonzero(np.append(signs, False)[columns])
+        at_edge[(anchors[:, None] + _ADDRESS_TOKENS).clip(0, len(columns) - 1)] = 1
         return np.bincount(2 * (columns + 1) + at_edge, minlength=2 * len(counter.keys) + 2)
 
     inner, outer = np.sum(thread_map(count, tokens.batches()), axis=0).reshape(-1, 2)[1:].T
