@@ -107,6 +107,15 @@ def test_unlabelled_rows_teach_words_that_no_labelled_row_has():
     assert set(helped.model_.about["members"]) == {"words", "naive Bayes", "topics", "self-training"}
 
 
+def test_unlabelled_rows_that_mislead_get_no_vote(monkeypatch):
+    def misled(lesson, *rest):
+        return lesson._replace(labels=lesson.labels[:, [1, 2, 0]])
+
+    monkeypatch.setattr("topicboost.committee.assembly.self_train", misled)
+    fitted = TopicBoostClassifier().fit(TEXTS, LABELS[:30] + [None] * 90)
+    assert set(fitted.model_.about["members"]) == {"words", "naive Bayes"}
+
+
 def test_the_held_out_estimate_is_not_fooled_by_random_labels_or_copies(kind):
     texts = documents(300, own=0.5)[0]
     labels = np.random.default_rng(0).integers(2, size=300).tolist()

@@ -76,12 +76,11 @@ def train(
 
 def _summarise(model: "Model", held_out: "Evaluation", n_unlabelled: int) -> None:
     about = model.about
-    if n_unlabelled:
-        used = f"Learned from {about['unlabelled']:,} of the unlabelled documents."
+    if n_unlabelled and about["unlabelled"] and "topics" in about.get("members", ["topics"]):
+        say(f"Learned from {about['unlabelled']:,} of the unlabelled documents.")
+    elif n_unlabelled:
         say(
-            used
-            if about["unlabelled"]
-            else "The unlabelled documents were not used: beside these labels they add nothing."
+            "The unlabelled documents got no vote: they are too few beside the labelled ones, or did not help."
         )
     if model.topic_model:
         say(f"Topic model: {model.topic_model.kind}.")

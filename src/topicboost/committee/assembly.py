@@ -1,6 +1,7 @@
 """Train the members that can help, weigh them, and add them into one weight matrix."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -51,6 +52,10 @@ def fit_committee(
     lessons.append(Lesson(labels, weights, labelled[:: len(labelled) // _SPREAD_DOCUMENTS + 1]))
 
     members = _fit_members(matrix, lessons, unlabelled, topics, seed)
+    if len(unlabelled):
+        loss = _hits(members["words"], lessons) - _hits(members["self-training"], lessons)
+        if loss > np.sqrt(len(labelled)) / 2:  # Beyond chance: the unlabelled rows are about something else.
+            del members["self-training"], members["topics"]
     order = np.argsort(np.concatenate([lesson.asked for lesson in lessons[:-1]]))
     held_out = [np.concatenate(member.scores[:-1])[order] for member in members.values()]
     spreads = [spread(member.scores[-1]) for member in members.values()]
@@ -72,20 +77,21 @@ def fit_committee(
     return Committee(total, bias, scores, fit_calibration(scores, *truth), shares)
 
 
+def _hits(member: Member, lessons: list[Lesson]) -> float:
+    """How many held-out documents the member gets right."""
+    folds = zip(member.scores[:-1], lessons, strict=False)
+    return sum(
+        lesson.labels[lesson.asked].toarray()[np.arange(len(scores)), scores.argmax(axis=1)].sum()
+        for scores, lesson in folds
+    )
+
+
 def _fit_members(
     matrix: csr_array, lessons: list[Lesson], unlabelled: np.ndarray, topics: TopicView | None, seed: int
 ) -> dict[str, Member]:
-    def solve(problems: Problems) -> Iterator[Solution]:
-        evidence = Evidence(matrix, problems)
-        yield fit_margin(matrix, problems, evidence.ratios(), seed)
-        yield evidence.complement()
-
-    def solve_guessed(problems: Problems) -> Iterator[Solution]:
-        yield fit_margin(matrix, problems, Evidence(matrix, problems).ratios(), seed)
-
     with progress.step("Learning from the labels", 1) as advance:
         asking_all = [lesson._replace(asked=np.append(unlabelled, lesson.asked)) for lesson in lessons]
-        words, bayes = teach(solve, matrix, asking_all, advance)
+        words, bayes = teach(partial(_solve, matrix, seed, True), matrix, asking_all, advance)
     members = {
         name: member._replace(scores=[scores[len(unlabelled) :] for scores in member.scores])
         for name, member in (("words", words), ("naive Bayes", bayes))
@@ -100,5 +106,14 @@ def _fit_members(
                 lambda both: self_train(both[0], unlabelled, both[1][: len(unlabelled)], common, topics),
                 zip(lessons, words.scores, strict=True),
             )
-            (members["self-training"],) = teach(solve_guessed, matrix, guessed, advance)
+            (members["self-training"],) = teach(
+                partial(_solve, matrix, seed, False), matrix, guessed, advance
+            )
     return members
+
+
+def _solve(matrix: csr_array, seed: int, with_bayes: bool, problems: Problems) -> Iterator[Solution]:
+    evidence = Evidence(matrix, problems)
+    yield fit_margin(matrix, problems, evidence.ratios(), seed)
+    if with_bayes:
+        yield evidence.complement()
