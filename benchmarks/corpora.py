@@ -1,4 +1,4 @@
-"""The corpora: NAME/train.jsonl.gz and NAME/test.jsonl.gz, with `text`, `label` or `labels`, and maybe `title`."""
+"""The corpora: NAME/train.jsonl.gz and NAME/test.jsonl.gz, with `text`, labels and maybe `title`."""
 
 from collections.abc import Iterable
 from pathlib import Path

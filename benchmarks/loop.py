@@ -28,7 +28,7 @@ def run(corpora: Path) -> str:
     found = [(name, *_audit(splits(corpora, name)[0])) for name in ("20news", "sogou")]
     return "\n\n".join(
         [
-            f"Test accuracy from five labels a class and {BATCHES} batches of {BATCH}, mean of {DRAWS} draws.",
+            f"Accuracy from five labels a class and {BATCHES} batches of {BATCH}, mean of {DRAWS} draws.",
             markdown(("corpus", "trained on", "`suggest`", "random", "points"), gains),
             "With 5% of the labels changed at random: the share of that many top rows that are changed ones.",
             markdown(("corpus", "`audit`", "cleanlab on TF-IDF and logistic regression"), found),

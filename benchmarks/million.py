@@ -59,8 +59,8 @@ def run(corpora: Path) -> str:
         "accuracy",
     )
     predicting = (
-        f"`predict` takes {few.seconds:.1f} s and peaks at {few.peak:,.0f} MB on {DOCUMENTS // 10:,} documents, "
-        f"and {many.seconds:.1f} s and {many.peak:,.0f} MB on {DOCUMENTS:,}."
+        f"`predict` takes {few.seconds:.1f} s and peaks at {few.peak:,.0f} MB on {DOCUMENTS // 10:,} "
+        f"documents, and {many.seconds:.1f} s and {many.peak:,.0f} MB on {DOCUMENTS:,}."
     )
     return "\n\n".join([markdown(header, rows), predicting, rounds])
 
@@ -71,8 +71,9 @@ def _rounds(files: list[Path], cluster: tuple[str, str]) -> str:
     before = _loopback_bytes()
     there = topicboost("topics", *files, *cluster)
     return (
-        f"`topics` (20 topics, 200 sweeps) on {2 * DOCUMENTS // FILES:,} documents takes {here.seconds:.0f} s on two "
-        f"threads. On two workers it takes {there.seconds:.0f} s and sends {(_loopback_bytes() - before) / 1e6:,.0f} MB."
+        f"`topics` (20 topics, 200 sweeps) on {2 * DOCUMENTS // FILES:,} documents takes "
+        f"{here.seconds:.0f} s on two threads. On two workers it takes {there.seconds:.0f} s "
+        f"and sends {(_loopback_bytes() - before) / 1e6:,.0f} MB."
     )
 
 

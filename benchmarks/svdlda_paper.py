@@ -85,7 +85,7 @@ def _noisy(counts: csr_array) -> csr_array:
 
 
 def _accuracy(model: Any, seed: int, counts: tuple[csr_array, ...], classes: list[np.ndarray]) -> float:
-    """Pair topics with groups on the training split; a test document is right if its main topic is its group's."""
+    """Pair topics with groups on the training split, then label each test document by its main topic."""
     model = clone(model).set_params(random_state=seed, n_jobs=1).fit(counts[0])
     taught, tested = (model.transform(part).argmax(axis=1) for part in counts)
     _, groups = linear_sum_assignment(confusion_matrix(taught, classes[0], labels=range(5)), maximize=True)

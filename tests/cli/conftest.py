@@ -31,5 +31,6 @@ def data(tmp_path_factory):
 
 @pytest.fixture(scope="package")
 def model(data):
-    assert run(["train", str(data), "-o", str(path := data.with_name("model.topicboost"))]) == 0
+    path = data.with_name("model.topicboost")
+    assert run(["train", str(data), "-o", str(path)]) == 0
     return path

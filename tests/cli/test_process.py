@@ -81,7 +81,8 @@ def test_it_runs_with_nowhere_to_cache_and_opens_no_socket(data, tmp_path):
     (tmp_path / "home").touch()
     script = (
         "import os, sys\n"
-        "sys.addaudithook(lambda event, _: event in ('socket.connect', 'socket.getaddrinfo') and os._exit(9))\n"
+        "forbidden = ('socket.connect', 'socket.getaddrinfo')\n"
+        "sys.addaudithook(lambda event, _: event in forbidden and os._exit(9))\n"
         "from topicboost.cli import main; main()"
     )
     environment = {"HOME": str(tmp_path / "home"), "PYTHONPATH": str(tmp_path), "PATH": os.environ["PATH"]}

@@ -83,6 +83,10 @@ def test_a_batch_equals_its_documents_alone(texts):
     assert together.marks.tolist() == alone.marks.tolist()
 
 
+def test_every_character_can_be_read():
+    assert "\u4e00" in words(" ".join(map(chr, range(0x32000))), Tokenizer())
+
+
 def test_the_longest_expansion_fits():
     assert len(words("\ufdfa" * 500)) == 3 * 500 + 1
 

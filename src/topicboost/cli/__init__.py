@@ -50,6 +50,9 @@ def run(arguments: list[str]) -> int:
         return 1
     except BrokenPipeError:  # The reader has all that it wants, as `head` does.
         return 141
+    except OSError as error:  # such as a full disk behind standard output
+        say(f"Error: {error}")
+        return 1
     except KeyboardInterrupt:
         say("Interrupted.")
         return 130

@@ -10,6 +10,7 @@ from rich.text import Text
 from topicboost import load
 from topicboost.cli.console import harmless, show, working
 from topicboost.cli.options import ModelPath
+from topicboost.errors import DataError
 from topicboost.limits import DOCUMENT_CHARACTERS
 from topicboost.model.labels import Label
 from topicboost.tables import label_key
@@ -48,7 +49,10 @@ def explain(
     def named(typed: str | None) -> Label | None:
         return None if typed is None else names.get(label_key(typed), typed)
 
-    text = sys.stdin.read(DOCUMENT_CHARACTERS + 1) if text == "-" else text
+    try:
+        text = sys.stdin.read(DOCUMENT_CHARACTERS + 1) if text == "-" else text
+    except UnicodeDecodeError as error:
+        raise DataError(f"Standard input is not {error.encoding} text. Convert it first.") from error
     with working():
         found = loaded.explain(
             {"title": title, "text": text} if title else text, named(label), named(against)

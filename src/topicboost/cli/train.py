@@ -79,9 +79,7 @@ def _summarise(model: "Model", held_out: "Evaluation", n_unlabelled: int) -> Non
     if n_unlabelled and about["unlabelled"] and "topics" in about.get("members", ["topics"]):
         say(f"Learned from {about['unlabelled']:,} of the unlabelled documents.")
     elif n_unlabelled:
-        say(
-            "The unlabelled documents got no vote: they are too few beside the labelled ones, or did not help."
-        )
+        say("The unlabelled documents got no vote: they are too few beside the labels, or did not help.")
     if model.topic_model:
         say(f"Topic model: {model.topic_model.kind}.")
     if "shrunk" in about:

@@ -39,8 +39,8 @@ def fit_vote(
 ) -> Vote:
     """The vote of the members' (documents, classes) scores that best predicts `labels`.
 
-    With few documents the fit leans on its priors: equal say for members of equal `spreads`, offsets that only
-    reflect class weights, and less than certainty even where no mistake was seen.
+    With few documents the fit leans on its priors: equal say for members of equal `spreads`, offsets that
+    only reflect class weights, and less than certainty even where no mistake was seen.
     """
     n_members, n_classes = len(members), labels.shape[1]
     rows, targets, row_weights, size = _sample(labels, weights)

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextvars import ContextVar
 from functools import cache
 from numbers import Integral
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from topicboost.errors import SettingError
 
@@ -60,15 +60,3 @@ def thread_map(
         return [function(item) for item in items]
     pool = _pool(at_once, size, os.getpid()) if at_once and at_once < size else _pool(size, 1, os.getpid())
     return list(pool.map(function, items))
-
-
-@cache
-def _blas() -> Any:
-    from threadpoolctl import ThreadpoolController
-
-    return ThreadpoolController()
-
-
-def single_threaded_blas() -> contextlib.AbstractContextManager[Any]:
-    """BLAS rounds differently with each thread count, and its idle threads spin on cores that we need."""
-    return _blas().limit(limits=1, user_api="blas")

@@ -12,7 +12,7 @@ from sklearn.linear_model import LogisticRegression
 from topicboost.model.answers import confidences
 from topicboost.model.frozen import Model
 from topicboost.model.labels import Label, Labels
-from topicboost.parallel.threads import single_threaded_blas
+from topicboost.parallel.blas import single_threaded_blas
 from topicboost.review.suggestions import check_how_many
 from topicboost.text.documents import Documents, as_documents
 from topicboost.topics.base import seed_of

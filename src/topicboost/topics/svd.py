@@ -1,23 +1,17 @@
 """The truncated singular value decomposition behind LSA and SVD-LDA."""
 
-import threading
-
 import numpy as np
 from scipy.sparse import csr_array
 from sklearn.utils.extmath import randomized_svd
-from threadpoolctl import threadpool_limits
 
 from topicboost import progress
-
-# The limit on BLAS threads holds for the whole process, so one fit must not lift it under another.
-_blas = threading.Lock()
+from topicboost.parallel.blas import single_threaded_blas
 
 
 def singular_vectors(counts: csr_array, rank: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
     """The leading singular values and (rank, words) right vectors; fewer if the matrix is smaller."""
     rank = min(rank, *counts.shape)
-    # BLAS adds in a different order on more threads, and the result must not depend on their number.
-    with progress.step(f"Finding {rank} singular vectors"), _blas, threadpool_limits(1, "blas"):
+    with progress.step(f"Finding {rank} singular vectors"), single_threaded_blas():
         _, values, vectors = randomized_svd(
             counts.astype(np.float32, copy=False), rank, n_iter=5, flip_sign=False, random_state=seed
         )

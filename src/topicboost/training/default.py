@@ -12,8 +12,8 @@ from topicboost.committee.topic_member import TopicView
 from topicboost.model.frozen import Model
 from topicboost.model.topics import Topics
 from topicboost.model.weights import Weights
+from topicboost.parallel.blas import single_threaded_blas
 from topicboost.parallel.shards import Shards
-from topicboost.parallel.threads import single_threaded_blas
 from topicboost.text.features import Features
 from topicboost.text.keys import find_all
 from topicboost.text.tokens import Words
@@ -40,7 +40,7 @@ class Embedding(NamedTuple):
 def train(corpus: Corpus, topic_model: TopicModel | None, seed: int, describe: bool = True) -> Trained:
     """Unless it is to `describe` its text, a model gets topics only if they vote."""
     labels = corpus.labels()
-    # With labels plentiful, topics and self-training were found to add nothing, so they are not paid for.
+    # With labels plentiful, topics and self-training add nothing, and so are not paid for.
     share = corpus.room_for_unlabelled()
     few_labels = share * corpus.n_unlabelled >= corpus.n_labelled / 2
     shards = corpus.deal(share if few_labels else 0)

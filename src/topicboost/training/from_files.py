@@ -13,6 +13,7 @@ from topicboost.tables import Columns, Source, describe_merges, merge_spellings,
 from topicboost.tables.columns import LabelNeed
 from topicboost.tables.output import StrPath
 from topicboost.text.documents import BODY, SUMMARY, TITLE, as_documents
+from topicboost.text.lexicon import Lexicon
 from topicboost.training.corpus import PART_CHARACTERS, PART_DOCUMENTS, Corpus, Part, Summary, make_part
 
 
@@ -54,15 +55,18 @@ def open_inputs(
 
 
 def read_input(given: Input) -> tuple[list[Part], Reading]:
-    parts, summaries = [], []
+    parts, summaries, lexicon = [], [], Counter[str]()
     with progress.step(f"Reading {given.source.name}") as advance:
         for batch in given.source.batches(PART_CHARACTERS, PART_DOCUMENTS):
             rows = batch.labels if given.labelled and batch.labels else [()] * len(batch)
             limits.check_labels(len({label for row in rows for label in row}))
             part, summary = make_part(as_documents(batch.fields), [row or None for row in rows])
             parts.append(part)
-            summaries.append(summary)
+            summaries.append(summary._replace(lexicon={}))
+            lexicon = Counter(Lexicon(lexicon + Counter(summary.lexicon)).counts)
             advance(len(batch))
+    # One lexicon for the whole input, so that what the driver holds does not grow with its length.
+    summaries[:1] = [summary._replace(lexicon=lexicon) for summary in summaries[:1]]
     return parts, Reading(summaries, given.source.notes())
 
 

@@ -17,7 +17,8 @@ from topicboost.ldaboost.severity import Severity
 from topicboost.model.frozen import Model
 from topicboost.model.level_features import LevelFeatures
 from topicboost.model.weights import Weights
-from topicboost.parallel.threads import single_threaded_blas, thread_map
+from topicboost.parallel.blas import single_threaded_blas
+from topicboost.parallel.threads import thread_map
 from topicboost.text.levels import SLOTS, slots
 from topicboost.text.tally import Cells, as_matrix
 from topicboost.text.tokens import FINGERPRINTS
