@@ -43,6 +43,13 @@ class Shards(Generic[Part]):
         """One part, made by `function(all the parts, *arguments)`."""
         return self._run([(function, [self.parts, *(_argument(value, 0) for value in arguments)])])
 
+    def fold(self, function: Callable[[Part, Part], Part]) -> "Shards[Part]":
+        """One part, made by `function` of the result so far and each next part. Only two ever meet."""
+        result = self.first()
+        for part in self.parts[1:]:
+            result = self._run([(function, [result.parts[0], part])])
+        return result
+
     def regroup(
         self, count: int, select: Callable[..., Any], join: Callable[..., Result], *arguments: Any
     ) -> "Shards[Result]":

@@ -44,16 +44,10 @@ class Trained(NamedTuple):
 
 def average(fits: Shards[ShardFit]) -> ShardFit:
     """The mean of the fits. Shards are even samples, so each is a noisy estimate of the same weights."""
-    each_fit = fits.map(_without_held_out).fetch()
-    first = next(each_fit)
-    if len(fits) == 1:
-        return first
-    sums = [array.copy() for array in first[:4]]
-    for fit in each_fit:
-        for total, array in zip(sums, fit[:4], strict=True):
-            total += array
-    weights, bias, calibration, thresholds = (np.divide(total, len(fits), out=total) for total in sums)
-    return ShardFit(weights, bias, calibration, thresholds, first.held_out, first.says)
+    total = fits.map(_without_held_out).fold(_added).only()
+    for array in total[:4] if len(fits) > 1 else ():
+        array /= len(fits)
+    return total
 
 
 def merged(evaluations: Shards[Evaluation]) -> Evaluation:
@@ -61,7 +55,12 @@ def merged(evaluations: Shards[Evaluation]) -> Evaluation:
 
 
 def _without_held_out(fit: ShardFit) -> ShardFit:
-    return fit._replace(held_out=HeldOut(*(array[:0].copy() for array in fit.held_out)))
+    return fit._replace(held_out=HeldOut(np.empty(0), np.empty(0)))
+
+
+def _added(first: ShardFit, second: ShardFit) -> ShardFit:
+    weights, bias, calibration, thresholds = map(np.add, first[:4], second[:4])
+    return first._replace(weights=weights, bias=bias, calibration=calibration, thresholds=thresholds)
 
 
 def _evaluate(fit: ShardFit, part: Part, labels: Labels) -> Evaluation:
