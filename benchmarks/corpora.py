@@ -51,6 +51,14 @@ class Split(NamedTuple):
         kept = set(rows)
         return [label if row in kept else None for row, label in enumerate(self.labels)]
 
+    def mislabelled(self, seed: int) -> tuple[np.ndarray, np.ndarray]:
+        """The labels as numbers, with a random 5% of them changed, and the rows of those."""
+        classes, labels = np.unique(self.labels, return_inverse=True)
+        random = np.random.default_rng(seed)
+        changed = random.choice(len(labels), len(labels) // 20, replace=False)
+        labels[changed] = (labels[changed] + random.integers(1, len(classes), len(changed))) % len(classes)
+        return labels, changed
+
     def accuracy(self, predicted: Any) -> float:
         return float(np.mean(np.asarray(predicted, object) == np.array(self.labels, object)))
 

@@ -12,6 +12,7 @@ from benchmarks.tables import markdown, score
 from topicboost import TopicBoostClassifier, audit, suggest
 
 DRAWS, BATCHES, BATCH = 5, 3, 100
+AUDITS = 3
 
 
 def run(corpora: Path) -> str:
@@ -25,12 +26,13 @@ def run(corpora: Path) -> str:
             )
             learning = "labelled and unlabelled rows" if pool else "labelled rows"
             gains.append((name, learning, score(chosen), score(random), f"{100 * (chosen - random):+.1f}"))
-    found = [(name, *_audit(splits(corpora, name)[0])) for name in ("20news", "sogou")]
+    found = [(name, *map(score, _audits(splits(corpora, name)[0]))) for name in ("20news", "sogou")]
     return "\n\n".join(
         [
             f"Accuracy from five labels a class and {BATCHES} batches of {BATCH}, mean of {DRAWS} draws.",
             markdown(("corpus", "trained on", "`suggest`", "random", "points"), gains),
-            "With 5% of the labels changed at random: the share of that many top rows that are changed ones.",
+            "With 5% of the labels changed at random: the share of that many top rows that are changed ones, "
+            f"mean of {AUDITS} draws.",
             markdown(("corpus", "`audit`", "cleanlab on TF-IDF and logistic regression"), found),
         ]
     )
@@ -51,19 +53,15 @@ def _label_in_batches(train: Split, test: Split, seed: int, by_model: bool, pool
     return test.accuracy(fit().predict(test.fields))
 
 
-def _audit(train: Split) -> tuple[str, str]:
+def _audits(train: Split) -> np.ndarray:
     from cleanlab.rank import get_label_quality_scores
 
-    classes, labels = np.unique(train.labels, return_inverse=True)
-    random = np.random.default_rng(0)
-    changed = random.choice(len(labels), len(labels) // 20, replace=False)
-    labels[changed] = (labels[changed] + random.integers(1, len(classes), len(changed))) % len(classes)
-    ours = [suspect.row for suspect in audit(train.fields, labels, n=len(changed))]
-    features = tfidf(train, min_df=2).fit_transform(spaced(train))
-    probabilities = cross_val_predict(
-        LogisticRegression(max_iter=200), features, labels, method="predict_proba"
-    )
-    theirs = np.argsort(get_label_quality_scores(labels, probabilities))
-    return tuple(
-        score(np.isin(rows[: len(changed)], changed).sum() / len(changed)) for rows in (ours, theirs)
-    )
+    features, found = tfidf(train, min_df=2).fit_transform(spaced(train)), []
+    for seed in range(AUDITS):
+        labels, changed = train.mislabelled(seed)
+        ours = [suspect.row for suspect in audit(train.fields, labels, n=len(changed))]
+        regression = LogisticRegression(max_iter=200)
+        probabilities = cross_val_predict(regression, features, labels, method="predict_proba")
+        theirs = np.argsort(get_label_quality_scores(labels, probabilities))
+        found.append([np.isin(changed, rows[: len(changed)]).mean() for rows in (ours, theirs)])
+    return np.mean(found, axis=0)

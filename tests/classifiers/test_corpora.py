@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from benchmarks.corpora import splits
-from topicboost import LDABoostClassifier, TopicBoostClassifier, evaluate
+from topicboost import LDABoostClassifier, TopicBoostClassifier, audit, evaluate
 
 FLOORS = {
     "20news": 0.880,
@@ -42,10 +42,21 @@ def test_multilabel(shared):
     assert found.macro_f1 >= 0.52
 
 
-@pytest.mark.parametrize(("name", "floor"), [("ag_news", 0.82), ("bbc", 0.96), ("ohsumed", 0.44)])
+@pytest.mark.parametrize(
+    ("name", "floor"),
+    [("20news", 0.76), ("ag_news", 0.82), ("sogou", 0.82), ("bbc", 0.96), ("ohsumed", 0.44)],
+)
 def test_ten_labels_a_class(shared, name, floor):
     train, test = splits(shared / "corpora", name)
     fits = (
         TopicBoostClassifier().fit(train.fields, train.labels_of(train.draw(10, seed))) for seed in range(3)
     )
     assert np.mean([fit.score(*test) for fit in fits]) >= floor
+
+
+@pytest.mark.parametrize("name", ["20news", "sogou"])
+def test_audit_finds_changed_labels(shared, name):
+    train, _ = splits(shared / "corpora", name)
+    labels, changed = train.mislabelled(seed=1)
+    rows = [suspect.row for suspect in audit(train.fields, labels, n=len(changed))]
+    assert np.isin(changed, rows[: len(changed)]).mean() >= 0.8

@@ -91,6 +91,12 @@ def test_audit_lists_copies_that_differ_in_label():
     assert [(suspect.row, suspect.conflicts) for suspect in found] == [(300, [0]), (0, [300])]
 
 
+def test_audit_of_texts_that_have_no_topic_words():
+    texts = [f"{row % 2} {row + 2}" for row in range(200)]
+    labels = ["odd" if row % 2 or row == 10 else "even" for row in range(200)]
+    assert [suspect.row for suspect in audit(texts, labels, n=1)] == [10]
+
+
 def test_audit_of_clean_labels_finds_nothing():
     assert audit(*documents(own=0.8)) == []
 

@@ -1,18 +1,15 @@
 """Find the labels that are probably wrong."""
 
-import warnings
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.linear_model import LogisticRegression
 
 from topicboost.model.answers import confidences
 from topicboost.model.frozen import Model
 from topicboost.model.labels import Label, Labels
-from topicboost.parallel.blas import single_threaded_blas
+from topicboost.review.second_opinion import SecondOpinion
 from topicboost.review.suggestions import check_how_many
 from topicboost.text.documents import Documents, as_documents
 from topicboost.topics.base import seed_of
@@ -22,7 +19,6 @@ from topicboost.training.from_python import corpus_of
 from topicboost.training.merging import ShardFit
 
 _LISTED_ROWS = 5
-_MOST_STACKED_CLASSES, _STACKED_PER_CLASS = 100, 50
 
 
 class Suspect(NamedTuple):
@@ -62,9 +58,10 @@ def audit_corpus(corpus: Corpus, n: int, random_state: int) -> Audit:
     check_how_many(n)
     seed = seed_of(random_state)
     first = default.train(corpus, None, seed, describe=False)
+    second = SecondOpinion.prepare(corpus, first, seed)
     found = [
         suspect
-        for own in first.fits.map(_suspects, first.shards, first.model.labels, n).fetch()
+        for own in first.fits.map(_suspects, first.shards, first.model.labels, second, n).fetch()
         for suspect in own
     ]
     found.sort(key=lambda suspect: (-suspect.doubt, suspect.row))
@@ -93,14 +90,17 @@ def _group(suspect: Suspect) -> tuple[int, int]:
     return min(suspect.row, *suspect.conflicts), suspect.row
 
 
-def _suspects(fit: ShardFit, part: Part, labels: Labels, n: int) -> list[Suspect]:
+def _suspects(
+    fit: ShardFit, part: Part, labels: Labels, second: SecondOpinion | None, n: int
+) -> list[Suspect]:
     """A shard's `n` most doubtful rows, and all its conflicts: copies of a text share a shard."""
     rows, probabilities = fit.held_out
     truth, chosen = part.labels[rows].astype(bool).toarray(), labels.chosen(probabilities)
     if labels.multilabel:
         doubts = np.abs(truth - probabilities).max(axis=1)
     else:
-        doubts = 1 - _plausibility(probabilities, truth.argmax(axis=1))
+        revised = second.revise(part, fit.held_out, truth.argmax(axis=1)) if second else probabilities
+        doubts = 1 - revised[truth]
     # The only example of a label is always got wrong without it, which says nothing against that label.
     alone = (truth & (truth.sum(axis=0) == 1)).any(axis=1)
     doubts = np.where((truth == chosen).all(axis=1) | alone, 0, doubts)
@@ -122,26 +122,6 @@ def _suspects(fit: ShardFit, part: Part, labels: Labels, n: int) -> list[Suspect
         )
         for place in places
     ]
-
-
-def _plausibility(probabilities: np.ndarray, given: np.ndarray) -> np.ndarray:
-    """The probability of each given label.
-
-    Ranking turns on very small probabilities, where it matters which labels are honestly confused with
-    which. With enough documents, a logistic regression on the held-out scores learns that.
-    """
-    n_documents, n_classes = probabilities.shape
-    if (
-        n_classes > _MOST_STACKED_CLASSES
-        or n_documents < _STACKED_PER_CLASS * n_classes
-        or len(set(given)) < 2
-    ):
-        return probabilities[np.arange(n_documents), given]
-    logs = np.log(probabilities.astype(np.float64) + 1e-9)
-    logs -= logs.mean(axis=1, keepdims=True)
-    with single_threaded_blas(), warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        stack = LogisticRegression(C=0.1).fit(logs, given)
-        return stack.predict_proba(logs)[np.arange(n_documents), np.searchsorted(stack.classes_, given)]
 
 
 def _conflicts(part: Part, rows: np.ndarray, truth: np.ndarray) -> Iterator[tuple[int, list[int]]]:

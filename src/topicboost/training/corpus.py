@@ -38,6 +38,13 @@ class Part(NamedTuple):
         kept = np.flatnonzero(wanted)
         return Part(self.tokens.take(kept), *(column[kept] for column in self[1:]))
 
+    def sample(self, n_tokens: int) -> "Part":
+        """Random documents of about `n_tokens` at most, and the longest, so that there is some word."""
+        stride = len(self.tokens.ids) // n_tokens + 1
+        ranks = np.argsort(np.argsort(self.fingerprints, kind="stable"))
+        longest = np.arange(len(ranks)) == np.diff(self.tokens.bounds).argmax()
+        return self.take((ranks % stride == 0) | longest)
+
     @classmethod
     def join(cls, parts: Sequence["Part"]) -> "Part":
         tokens, labels, *columns = zip(*parts, strict=True)

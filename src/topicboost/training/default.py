@@ -1,40 +1,30 @@
 """Train the default classifier."""
 
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 
 from topicboost import progress
 from topicboost.committee.assembly import fit_committee
 from topicboost.committee.thresholds import fit_thresholds
-from topicboost.committee.topic_member import TopicView
 from topicboost.model.frozen import Model
 from topicboost.model.topics import Topics
 from topicboost.model.weights import Weights
 from topicboost.parallel.blas import single_threaded_blas
 from topicboost.parallel.shards import Shards
 from topicboost.text.features import Features
-from topicboost.text.keys import find_all
 from topicboost.text.tokens import Words
 from topicboost.text.vocabulary import Frequencies, Vocabulary, count_pairs, merge_pairs
 from topicboost.topics.base import TopicModel
 from topicboost.topics.lda import LDA
 from topicboost.training.corpus import Corpus, Part
+from topicboost.training.embedding import Embedding, coarse_to_fine, most_topics
 from topicboost.training.merging import HeldOut, ShardFit, Trained, average
 from topicboost.training.topic_fitting import TopicCorpus, first_labels
 
 _MOST_FEATURES = 1_000_000
 _MOST_CELLS = 60_000_000  # features × classes
-_VOTING_SIZES, _VOTING_SWEEPS = (16, 32, 64, 128), 60
 _DESCRIBING_TOKENS, _DESCRIBING_SWEEPS = 700_000, 30
-
-
-class Embedding(NamedTuple):
-    """What each topic word says about the topics."""
-
-    keys: np.ndarray
-    vectors: np.ndarray
 
 
 def train(corpus: Corpus, topic_model: TopicModel | None, seed: int, describe: bool = True) -> Trained:
@@ -78,11 +68,9 @@ def choose_features(shards: Shards[Part], n_classes: int) -> tuple[Features, Wor
 def fit_shard(
     part: Part, features: Features, embedding: Embedding | None, multilabel: bool, seed: int
 ) -> ShardFit:
-    matrix, view = features.matrix(part.tokens), None
+    matrix = features.matrix(part.tokens)
     with single_threaded_blas():
-        if embedding is not None:
-            columns = find_all(features.table, embedding.keys)
-            view = TopicView(matrix, columns[columns >= 0], embedding.vectors[columns >= 0])
+        view = embedding.view(features, matrix) if embedding else None
         committee = fit_committee(
             matrix, part.labels, part.weights, part.fingerprints, view, multilabel, seed
         )
@@ -107,32 +95,18 @@ def _fit_topics(
 ) -> tuple[Topics, Embedding | None]:
     """The topics that describe the model and, if topics are to vote, the embedding that they vote through."""
     names = list(corpus.label_counts)
-    most = max(2, (corpus.n_labelled + few_labels * corpus.n_unlabelled) // 8)
-    size = min(max(2 * len(names), 10), 50, most)
+    n_documents = corpus.n_labelled + few_labels * corpus.n_unlabelled
+    size = min(max(2 * len(names), 10), 50, most_topics(n_documents))
     if chosen is None and not few_labels:
-        sample = TopicCorpus.of(shards.first().map(_sample))
+        sample = TopicCorpus.of(shards.first().map(Part.sample, _DESCRIBING_TOKENS))
         quick = LDA(size, max_iter=_DESCRIBING_SWEEPS, random_state=seed)
         return sample.describe(sample.fit(quick, sample.shards.map(first_labels)), names), None
     # Topics that vote never see the labels, or the held-out errors would flatter them.
     whole = TopicCorpus.of(shards)
-    sizes = sorted({min(size, most) for size in _VOTING_SIZES})
-    models = (
-        [LDA(size, max_iter=_VOTING_SWEEPS, random_state=seed) for size in sizes]
-        if chosen is None
-        else [chosen]
-    )
+    models = coarse_to_fine(n_documents, seed) if chosen is None else [chosen]
     models = [whole.fit(model) for model in models]
     nearest = min(models, key=lambda model: abs(model.n_components_ - size))
-    vectors = np.hstack([_word_vectors(model) for model in models], dtype=np.float32)
-    return whole.describe(nearest, names), Embedding(whole.words.counter.keys, vectors)
-
-
-def _word_vectors(model: TopicModel) -> np.ndarray:
-    """p(topic | word) less p(topic), or LSA's loadings."""
-    if model.signed:
-        return model.components_.T
-    joint = model.space_.word_topic * model.topic_sizes_ + 1e-30
-    return (joint / joint.sum(axis=1, keepdims=True) - model.topic_sizes_) * model.n_components_**0.25
+    return whole.describe(nearest, names), Embedding.of(whole, models)
 
 
 def _words(part: Part, most: int) -> Vocabulary:
@@ -141,12 +115,6 @@ def _words(part: Part, most: int) -> Vocabulary:
 
 def _pairs(part: Part, most: int) -> Frequencies:
     return count_pairs(part.tokens, most, 2)
-
-
-def _sample(part: Part) -> Part:
-    stride = len(part.tokens.ids) // _DESCRIBING_TOKENS + 1
-    ranks = np.argsort(np.argsort(part.fingerprints, kind="stable"))
-    return part.take((ranks % stride == 0) | (np.arange(len(ranks)) == np.diff(part.tokens.bounds).argmax()))
 
 
 def _all_have_labels(part: Part) -> bool:

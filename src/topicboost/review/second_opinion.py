@@ -1,0 +1,54 @@
+"""A second opinion on how plausible each document's given label is."""
+
+import warnings
+from typing import NamedTuple, cast
+
+import numpy as np
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.linear_model import LogisticRegression
+
+from topicboost.parallel.blas import single_threaded_blas
+from topicboost.text.features import Features
+from topicboost.training.corpus import Corpus, Part
+from topicboost.training.embedding import Embedding, coarse_to_fine
+from topicboost.training.merging import HeldOut, Trained
+from topicboost.training.topic_fitting import TopicCorpus
+
+_MOST_CLASSES, _DOCUMENTS_PER_CLASS = 100, 50
+_TOPIC_TOKENS = 3_000_000
+_TOPIC_WEIGHT, _COST = 4, 0.03
+
+
+class SecondOpinion(NamedTuple):
+    """A logistic regression on the held-out scores and the topics.
+
+    Ranking turns on very small probabilities. There it matters which labels are honestly confused with
+    which, and that topics, unlike rare words, are not swayed by a few wrong labels.
+    """
+
+    features: Features
+    embedding: Embedding
+
+    @classmethod
+    def prepare(cls, corpus: Corpus, trained: Trained, seed: int) -> "SecondOpinion | None":
+        """None if there are too few documents for it not to learn their labels by heart."""
+        n_classes, per_shard = len(corpus.label_counts), corpus.n_labelled // len(trained.shards)
+        if corpus.multilabel or n_classes > min(_MOST_CLASSES, per_shard // _DOCUMENTS_PER_CLASS):
+            return None
+        sample = TopicCorpus.of(trained.shards.first().map(Part.sample, _TOPIC_TOKENS))
+        models = [sample.fit(model) for model in coarse_to_fine(per_shard, seed)]
+        return cls(cast(Features, trained.model.features), Embedding.of(sample, models))
+
+    def revise(self, part: Part, held_out: HeldOut, given: np.ndarray) -> np.ndarray:
+        """The held-out probabilities of a shard, fitted anew to its `given` labels."""
+        rows, probabilities = held_out
+        if len(set(given)) < 2:
+            return probabilities
+        logs = np.log(probabilities + np.float32(1e-9), dtype=np.float32)
+        revised = np.zeros(probabilities.shape)
+        with single_threaded_blas(), warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+            topics = self.embedding.view(self.features, self.features.matrix(part.tokens)).directions[rows]
+            signs = np.hstack([logs - logs.mean(axis=1, keepdims=True), _TOPIC_WEIGHT * topics])
+            regression = LogisticRegression(C=_COST).fit(signs, given)
+            revised[:, regression.classes_] = regression.predict_proba(signs)
+        return revised
