@@ -30,7 +30,7 @@ def run(corpora: Path) -> str:
             for way, line in zip(WAYS, means.T, strict=True):
                 panel.plot(PER_CLASS, line, marker="o", label=way)
             panel.set(title=name, xscale="log", xlabel="labels a class", ylabel="accuracy")
-            panel.set_xticks(PER_CLASS, list(map(str, PER_CLASS)))
+            panel.set_xticks(PER_CLASS)
     key = f"Test accuracy, mean of {DRAWS} draws: {' / '.join(WAYS)}."
     return f"{key}\n\n{markdown(('labels a class', *map(str, PER_CLASS)), rows)}"
 

@@ -92,11 +92,11 @@ def run(corpora: Path) -> str:
                 )
                 for panel, line in zip(panels, (seconds, means), strict=True):
                     panel.plot(SIZES, line, marker="o", markersize=3, label=method)
-            panels[0].set(title=language, xscale="log", yscale="log", ylabel="seconds to train and test")
-            panels[1].set(title=language, xscale="log", ylabel="mean precision")
+            panels[0].set(yscale="log", ylabel="seconds to train and test")
+            panels[1].set(ylabel="mean precision")
             for panel in panels:
-                panel.set_xticks(SIZES, list(map(str, SIZES)))
-                panel.set_xlabel("training documents")
+                panel.set(title=language, xscale="log", xlabel="training documents")
+                panel.set_xticks(SIZES)
             tables.append(markdown((language, *classes, "mean", f"mean from {SIZES[2]:,}", "seconds"), rows))
     return "\n\n".join([*tables, _ablations(corpora)])
 

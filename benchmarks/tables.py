@@ -36,11 +36,15 @@ def plot(name: str, panels: int, columns: int | None = None) -> Iterator[list[An
 
     columns = columns or panels
     rows = -(-panels // columns)
-    figure = Figure(figsize=(max(7.0, 3.6 * columns), 3.4 * rows), layout="constrained")
+    figure = Figure(figsize=(max(9.0, 3.6 * columns), 3.4 * rows + 0.5), layout="constrained")
     axes = [figure.add_subplot(rows, columns, place + 1) for place in range(panels)]
     yield axes
     for panel in axes:
         panel.grid(alpha=0.25)
+        panel.minorticks_off()
+        if panel.get_yscale() == "log":
+            panel.yaxis.set_major_formatter("{x:g}")
+        panel.xaxis.set_major_formatter("{x:,g}")
         panel.spines[["top", "right"]].set_visible(False)
     figure.legend(*axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=4, frameon=False)
     if SETTINGS["draw"]:
