@@ -41,11 +41,11 @@ def run(corpora: Path) -> str:
             axes, (("clean", clean), ("noisy", tuple(map(_noisy, clean)))), strict=True
         ):
             jobs = (
-                delayed(_accuracy)(model, seed, counts, classes)
+                delayed(_once)(model, seed, counts, classes)
                 for model in MODELS.values()
                 for seed in range(SEEDS)
             )
-            scores = np.reshape(Parallel(2)(jobs), (len(MODELS), SEEDS))
+            scores, fits = np.transpose(Parallel(2)(jobs)).reshape(2, len(MODELS), SEEDS)
             means, margins = scores.mean(axis=1), _margin(scores)
             gains = scores - scores[1]
             columns.append(
@@ -57,6 +57,7 @@ def run(corpora: Path) -> str:
                     for gain in gains
                 ]
             )
+            columns.append([score(own[fit.argmax()]) for own, fit in zip(scores, fits, strict=True)])
             panel.errorbar(RANKS, means[2:], margins[2:], marker="o", capsize=3, label="SVD-LDA")
             for place, name in enumerate(list(MODELS)[:2]):
                 panel.axhline(means[place], color=f"C{place + 1}", label=name)
@@ -67,13 +68,8 @@ def run(corpora: Path) -> str:
                     alpha=0.12,
                 )
             panel.set(title=f"{title} text", xlabel="rank L", ylabel="accuracy", xticks=RANKS)
-    header = (
-        f"{SEEDS} seeds, 95% intervals",
-        "clean text",
-        "points over LDA",
-        "noisy text",
-        "points over LDA",
-    )
+    comparisons = ("points over LDA", "likeliest seed")
+    header = (f"{SEEDS} seeds, 95% intervals", "clean text", *comparisons, "noisy text", *comparisons)
     return markdown(header, zip(MODELS, *columns, strict=True))
 
 
@@ -84,12 +80,17 @@ def _noisy(counts: csr_array) -> csr_array:
     return counts + csr_array((np.ones(len(rows)), (rows, columns)), counts.shape)
 
 
-def _accuracy(model: Any, seed: int, counts: tuple[csr_array, ...], classes: list[np.ndarray]) -> float:
-    """Pair topics with groups on the training split, then label each test document by its main topic."""
+def _once(
+    model: Any, seed: int, counts: tuple[csr_array, ...], classes: list[np.ndarray]
+) -> tuple[float, float]:
+    """Test accuracy and training log-likelihood.
+
+    Topics are paired with groups on the training split, and a test document is labelled by its main topic.
+    """
     model = clone(model).set_params(random_state=seed, n_jobs=1).fit(counts[0])
     taught, tested = (model.transform(part).argmax(axis=1) for part in counts)
     _, groups = linear_sum_assignment(confusion_matrix(taught, classes[0], labels=range(5)), maximize=True)
-    return float(np.mean(groups[tested] == classes[1]))
+    return float(np.mean(groups[tested] == classes[1])), model.log_likelihood_
 
 
 def _margin(scores: np.ndarray) -> np.ndarray:
