@@ -107,6 +107,15 @@ def test_unlabelled_rows_teach_words_that_no_labelled_row_has():
     assert set(helped.model_.about["members"]) == {"words", "naive Bayes", "topics", "self-training"}
 
 
+def test_a_class_that_floods_the_unlabelled_rows_keeps_its_words():
+    def weight_of_rose(flood):
+        model = TopicBoostClassifier().fit(TEXTS[:30] + flood, LABELS[:30] + [None] * len(flood)).model_
+        row = model.features.matrix(model.tokenizer.tokenize(model.documents(["rose"]))).indices.min()
+        return model.features.rarity[row]
+
+    assert weight_of_rose([f"rose plot{number}" for number in range(300)]) == weight_of_rose([]) > 2
+
+
 def test_unlabelled_rows_that_mislead_get_no_vote(monkeypatch):
     def misled(lesson, *rest):
         return lesson._replace(labels=lesson.labels[:, [1, 2, 0]])

@@ -28,6 +28,12 @@ _PAIR_WEIGHT, _SUBWORD_WEIGHT = 0.7, 0.8
 _SUBWORD_LETTERS, _MOST_SUBWORDS = 4, 20
 
 
+def rarity_of(documents: np.ndarray, n_documents: int) -> np.ndarray:
+    """The inverse frequency of terms that so many `documents` hold, rounded as a model file holds it."""
+    rarity = 1 + np.log((1 + n_documents) / (1 + documents.clip(max=n_documents)))
+    return rarity.astype(np.float16).astype(np.float32)
+
+
 @dataclass(frozen=True, eq=False)
 class Features:
     """The known terms: first `n_words` words, then `n_pairs` pairs, then subwords."""
@@ -44,8 +50,7 @@ class Features:
         subwords, _ = add_up(keys, np.repeat(vocabulary.documents, np.diff(bounds)))
         subwords = subwords.take(subwords.commonest(most_subwords, 2))
         documents = np.concatenate([vocabulary.documents, pairs.documents, subwords.documents, [1]])
-        rarity = 1 + np.log((1 + vocabulary.n_documents) / (1 + documents.clip(max=vocabulary.n_documents)))
-        rarity = rarity.astype(np.float16).astype(np.float32)  # as a model file holds it
+        rarity = rarity_of(documents, vocabulary.n_documents)
         keys = np.concatenate([vocabulary.words.keys, pairs.keys, subwords.keys])
         return cls(keys, rarity[:-1], len(vocabulary.documents), len(pairs.keys), float(rarity[-1]))
 

@@ -12,7 +12,7 @@ from topicboost.model.topics import Topics
 from topicboost.model.weights import Weights
 from topicboost.parallel.blas import single_threaded_blas
 from topicboost.parallel.shards import Shards
-from topicboost.text.features import Features
+from topicboost.text.features import Features, rarity_of
 from topicboost.text.tokens import Words
 from topicboost.text.vocabulary import Frequencies, Vocabulary, count_pairs, merge_pairs
 from topicboost.topics.base import TopicModel
@@ -35,6 +35,8 @@ def train(corpus: Corpus, topic_model: TopicModel | None, seed: int, describe: b
     few_labels = share * corpus.n_unlabelled >= corpus.n_labelled / 2
     shards = corpus.deal(share if few_labels else 0)
     features, words = choose_features(shards, len(labels.names))
+    if few_labels:
+        features = _no_commoner_than_labelled(features, shards, corpus.n_labelled)
     topics, embedding = None, None
     if describe or few_labels or topic_model is not None:
         topics, embedding = _fit_topics(corpus, shards, topic_model, few_labels, seed)
@@ -107,6 +109,18 @@ def _fit_topics(
     models = [whole.fit(model) for model in models]
     nearest = min(models, key=lambda model: abs(model.n_components_ - size))
     return whole.describe(nearest, names), Embedding.of(whole, models)
+
+
+def _no_commoner_than_labelled(features: Features, shards: Shards[Part], n_labelled: int) -> Features:
+    """A class that floods the unlabelled rows would make its own words look too common to count."""
+    documents = np.asarray(shards.map(_in_labelled, shards.share(features)).combine(sum).only())
+    return replace(features, rarity=np.maximum(features.rarity, rarity_of(documents, n_labelled)))
+
+
+def _in_labelled(part: Part, features: Features) -> np.ndarray:
+    """How many labelled documents hold each term."""
+    matrix = features.matrix(part.take(part.weights > 0).tokens)
+    return np.bincount(matrix.indices, minlength=matrix.shape[1])
 
 
 def _words(part: Part, most: int) -> Vocabulary:
