@@ -7,7 +7,7 @@ import polars as pl
 import pytest
 
 from topicboost.errors import DataError
-from topicboost.tables import Columns
+from topicboost.tables import Columns, open_source, read
 
 
 @pytest.fixture
@@ -105,6 +105,23 @@ def test_workbook(tmp_path, load, tickets):
     found = load(tmp_path / "data.xlsx")
     assert found.pairs == [(text, label) for (text, _), label in zip(tickets, "221111", strict=True)] * 2
     assert "'March', 'April'" in found.notes and "Sheets left out: 'Sheet'" in found.notes
+
+
+def test_choosing_between_sheets(tmp_path, tickets):
+    book, path = openpyxl.Workbook(), tmp_path / "data.xlsx"
+    to_do = [[number, f"Still to be sorted, item {number}"] for number in range(50)]
+    for name, rows in {"To do": [["id", "text"], *to_do], "Done": [["text", "label"], *tickets]}.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(list(row))
+    book.save(path)
+    assert open_source(path, labels="required").header == ["text", "label"]
+    assert open_source(path, labels="optional").header == ["id", "text"]
+    assert read(path, sheet=" done").labels == [label for _, label in tickets]
+    with pytest.raises(DataError, match="Its sheets are 'To do', 'Done'"):
+        read(path, sheet="May")
+    with pytest.raises(DataError, match="Sheets left out: 'Done'"):
+        read(path, text="details")
 
 
 def test_parquet_with_wildcards_in_its_name(tmp_path, load):

@@ -42,6 +42,8 @@ class Reading:
         The column with the labels.
     title
         The column with the titles.
+    sheet
+        The name of the one sheet to read from a workbook.
     encoding
         The text encoding, such as utf-8, cp1252 or gb18030.
     """
@@ -49,11 +51,12 @@ class Reading:
     text: tuple[str, ...] = ()
     label: str | None = None
     title: str | None = None
+    sheet: str | None = None
     encoding: str | None = None
 
     @property
     def columns(self) -> Columns:
-        return Columns(self.text, self.title, self.label)
+        return Columns(self.text, self.title, self.label, sheet=self.sheet)
 
     def open_for(self, model: "Model", path: str, labels: LabelNeed) -> Source:
         """Open data for a model, with the columns that it was trained on."""

@@ -20,16 +20,17 @@ class Columns:
     label: str | None = None
     abstract: str | None = None
     keywords: str | None = None
-    width: int = field(
-        default=0, compare=False
-    )  # of the table they were found in; it matters without a header
+    # Of the table that they were found in; it matters without a header.
+    width: int = field(default=0, compare=False)
+    sheet: str | None = None  # Only a user chooses one: a model does not remember it.
 
     def named(self) -> list[str]:
         return [name for name in (*self.text, self.title, self.label, self.abstract, self.keywords) if name]
 
     def to_json(self) -> dict[str, Any]:
         """A value that `json.dumps` accepts."""
-        return {**asdict(self), "text": list(self.text)}
+        kept = {name: value for name, value in asdict(self).items() if name != "sheet"}
+        return {**kept, "text": list(self.text)}
 
     @classmethod
     def from_json(cls, value: object) -> "Columns":

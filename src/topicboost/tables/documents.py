@@ -29,6 +29,7 @@ def read(
     text: str | int | Sequence[str | int] = (),
     title: str | int | None = None,
     label: str | int | None = None,
+    sheet: str | None = None,
     encoding: str | None = None,
 ) -> Documents:
     """Read the documents in files or folders, with their labels if they have any.
@@ -41,6 +42,7 @@ def read(
         tuple(map(str, [text] if isinstance(text, str | int) else text)),
         None if title is None else str(title),
         None if label is None else str(label),
+        sheet=sheet,
     )
     batches: list[Batch] = []
     notes: list[str] = []

@@ -53,7 +53,12 @@ class Source:
         self.name = "standard input" if piped else os.fspath(path)
         self._path = None if piped else Path(path).absolute()
         self._request = request
-        self._layout = find_layout(self._table, self.name, request)
+        table = self._table
+        try:
+            self._layout = find_layout(table, self.name, request)
+        except DataError as error:  # How the file was read, such as from which sheet, may be the cause.
+            error.args = (" ".join([str(error), *table.remarks]),)
+            raise
         self.header = self._table.header
         self.columns = self._layout.columns()
         self.format = self._table.format

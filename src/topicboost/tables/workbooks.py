@@ -21,29 +21,47 @@ class _Sheet(NamedTuple):
     rows: list[Row]
     top: Top
 
-    def promise(self) -> tuple[bool, int]:
+    def promise(self, needs_labels: bool) -> tuple[bool, bool, int]:
         """Sheets of notes and totals have no column named as text, and few words."""
-        named = any(names.rank(name, names.TEXT) is not None for name in self.top.header or ())
-        return named and len(self.rows[0]) > 1, sum(len(as_text(cell)) for row in self.rows for cell in row)
+        text, label = (
+            any(names.rank(name, role) is not None for name in self.top.header or ())
+            for role in (names.TEXT, names.LABEL)
+        )
+        size = sum(len(as_text(cell)) for row in self.rows for cell in row)
+        return text and len(self.rows[0]) > 1, text and label and needs_labels, size
 
 
 def open_workbook(stream: Stream, request: Request) -> Table:
-    """The sheet that holds the documents, followed by any others with the same header."""
+    """The chosen sheet, or else the one that holds the documents and any others with the same header."""
     sheets = [_Sheet(name, rows, _top(rows, request)) for name, rows in _visible_sheets(stream) if rows]
     if not sheets:
         raise DataError(f"{stream.name} is empty.")
-    main = max(sheets, key=_Sheet.promise) if len(sheets) > 1 else sheets[0]
-    used = [
-        sheet
-        for sheet in sheets
-        if sheet is main or (main.top.header and sheet.top.header == main.top.header)
-    ]
+    chosen = request.chosen.sheet
+    used = _likeliest(sheets, request) if chosen is None else [_named(sheets, chosen, stream.name)]
     rows = used[0].rows + [row for sheet in used[1:] for row in sheet.rows[sheet.top.height :]]
     kind = f"a workbook, sheet{'s' * (len(used) > 1)} {quoted(sheet.name for sheet in used)}"
     table = grid_table(kind, rows[: SAMPLE_ROWS + 100], used[0].top, lambda _: iter([rows]))
-    if others := [sheet.name for sheet in sheets if sheet not in used]:
-        table.remarks.append(f"Sheets left out: {quoted(others)}. To read one, save it as its own file.")
+    if chosen is None and (others := [sheet.name for sheet in sheets if sheet not in used]):
+        table.remarks.append(f"Sheets left out: {quoted(others)}. Choose one with --sheet.")
     return table
+
+
+def _likeliest(sheets: list[_Sheet], request: Request) -> list[_Sheet]:
+    if len(sheets) == 1:
+        return sheets
+    main = max(sheets, key=lambda sheet: sheet.promise(request.labels == "required"))
+    header = main.top.header
+    return [sheet for sheet in sheets if sheet is main or (header and sheet.top.header == header)]
+
+
+def _named(sheets: list[_Sheet], name: str, workbook: str) -> _Sheet:
+    for sheet in sheets:
+        if names.folded(sheet.name) == names.folded(name):
+            return sheet
+    raise DataError(
+        f"{workbook} has no visible sheet {name!r} with anything on it. "
+        f"Its sheets are {quoted(sheet.name for sheet in sheets)}."
+    )
 
 
 def _top(rows: list[Row], request: Request) -> Top:
