@@ -38,7 +38,7 @@ def audit(
     check_how_many(n)
     check_rows_output(output, [data])
     with working(threads), rereadable([data]) as paths:
-        inputs = open_inputs(paths, (), reading.columns, reading.encoding)
+        inputs = open_inputs(paths, (), reading.columns, reading.encoding, sheet=reading.sheet)
         with corpus_from(inputs, None) as corpus:
             result = audit_corpus(corpus, n, seed)
         source, start, rows = inputs[0].source, 0, {}

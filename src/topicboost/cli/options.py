@@ -56,13 +56,13 @@ class Reading:
 
     @property
     def columns(self) -> Columns:
-        return Columns(self.text, self.title, self.label, sheet=self.sheet)
+        return Columns(self.text, self.title, self.label)
 
     def open_for(self, model: "Model", path: str, labels: LabelNeed) -> Source:
         """Open data for a model, with the columns that it was trained on."""
         from topicboost.review.sources import open_for
 
-        return open_for(model, path, labels, self.columns, self.encoding)
+        return open_for(model, path, labels, self.columns, self.encoding, self.sheet)
 
 
 def batches(source: Source) -> Iterator[Batch]:

@@ -67,7 +67,7 @@ def topics(
         if model is None:
             from topicboost.training.from_files import open_inputs
 
-            inputs = open_inputs(paths, (), reading.columns, reading.encoding, "optional")
+            inputs = open_inputs(paths, (), reading.columns, reading.encoding, "optional", reading.sheet)
             sources = _alike([given.source for given in inputs], output)
             tokenizer, found = _fit(inputs, topic_model, settings, seed, cluster)
         else:

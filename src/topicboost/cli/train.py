@@ -52,7 +52,7 @@ def train(
 
     from topicboost.training.from_files import open_inputs
 
-    inputs = open_inputs(data, unlabelled, reading.columns, reading.encoding)
+    inputs = open_inputs(data, unlabelled, reading.columns, reading.encoding, sheet=reading.sheet)
 
     from topicboost import LDABoostClassifier, TopicBoostClassifier
     from topicboost.classifiers.ldaboost import LDA_SETTINGS, default_size

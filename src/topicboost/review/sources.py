@@ -8,12 +8,23 @@ from topicboost.text.documents import BODY, SUMMARY, TITLE
 
 
 def open_for(
-    model: Model, path: StrPath, labels: LabelNeed, chosen: Columns = Columns(), encoding: str | None = None
+    model: Model,
+    path: StrPath,
+    labels: LabelNeed,
+    chosen: Columns = Columns(),
+    encoding: str | None = None,
+    sheet: str | None = None,
 ) -> Source:
     """Open `path` with the columns that the model was trained on, except for those `chosen`."""
     known = list(map(str, model.labels.names))
     return open_source(
-        path, chosen, encoding=encoding, labels=labels, trained=columns_of(model), known_labels=known
+        path,
+        chosen,
+        encoding=encoding,
+        sheet=sheet,
+        labels=labels,
+        trained=columns_of(model),
+        known_labels=known,
     )
 
 

@@ -22,15 +22,13 @@ class Columns:
     keywords: str | None = None
     # Of the table that they were found in; it matters without a header.
     width: int = field(default=0, compare=False)
-    sheet: str | None = None  # Only a user chooses one: a model does not remember it.
 
     def named(self) -> list[str]:
         return [name for name in (*self.text, self.title, self.label, self.abstract, self.keywords) if name]
 
     def to_json(self) -> dict[str, Any]:
         """A value that `json.dumps` accepts."""
-        kept = {name: value for name, value in asdict(self).items() if name != "sheet"}
-        return {**kept, "text": list(self.text)}
+        return {**asdict(self), "text": list(self.text)}
 
     @classmethod
     def from_json(cls, value: object) -> "Columns":
@@ -56,6 +54,7 @@ class Request:
     labels: LabelNeed
     known_labels: frozenset[str]  # as `label_key` gives them
     encoding: str | None
+    sheet: str | None
 
     @property
     def seeks_labels(self) -> bool:

@@ -42,14 +42,13 @@ def read(
         tuple(map(str, [text] if isinstance(text, str | int) else text)),
         None if title is None else str(title),
         None if label is None else str(label),
-        sheet=sheet,
     )
     batches: list[Batch] = []
     notes: list[str] = []
     first: Columns | None = None
     for path in paths:
         labels: LabelNeed = "required" if label is not None and not first else "if any"
-        source = open_source(path, chosen, encoding=encoding, labels=labels, trained=first)
+        source = open_source(path, chosen, encoding=encoding, sheet=sheet, labels=labels, trained=first)
         batches += source.batches()
         notes += source.notes()
         first = first or source.columns

@@ -59,10 +59,10 @@ class Source:
         except DataError as error:  # How the file was read, such as from which sheet, may be the cause.
             error.args = (" ".join([str(error), *table.remarks]),)
             raise
-        self.header = self._table.header
+        self.header = table.header
         self.columns = self._layout.columns()
-        self.format = self._table.format
-        self.types = self._table.types
+        self.format = table.format
+        self.types = table.types
         self._notes, self._count = Notes(), 0
 
     @cached_property
@@ -158,6 +158,7 @@ def open_source(
     chosen: Columns = Columns(),  # noqa: B008 (frozen)
     *,
     encoding: str | None = None,
+    sheet: str | None = None,
     labels: LabelNeed,
     trained: Columns | None = None,
     known_labels: Sequence[str] = (),
@@ -170,4 +171,4 @@ def open_source(
     if encoding is not None:
         check_encoding(encoding)
     keys = frozenset(label_key(str(label)) for label in known_labels)
-    return Source(path, Request(chosen, trained or Columns(), labels, keys, encoding))
+    return Source(path, Request(chosen, trained or Columns(), labels, keys, encoding, sheet))

@@ -36,7 +36,7 @@ def open_workbook(stream: Stream, request: Request) -> Table:
     sheets = [_Sheet(name, rows, _top(rows, request)) for name, rows in _visible_sheets(stream) if rows]
     if not sheets:
         raise DataError(f"{stream.name} is empty.")
-    chosen = request.chosen.sheet
+    chosen = request.sheet
     used = _likeliest(sheets, request) if chosen is None else [_named(sheets, chosen, stream.name)]
     rows = used[0].rows + [row for sheet in used[1:] for row in sheet.rows[sheet.top.height :]]
     kind = f"a workbook, sheet{'s' * (len(used) > 1)} {quoted(sheet.name for sheet in used)}"

@@ -38,12 +38,13 @@ def open_inputs(
     chosen: Columns = Columns(),
     encoding: str | None = None,
     labels: LabelNeed = "required",
+    sheet: str | None = None,
 ) -> list[Input]:
     """Open every input before any is read, so that a mistake shows at once. The first sets the columns."""
     if not paths:
         raise SettingError("Name at least one file or folder of documents.")
-    first = open_source(paths[0], chosen, encoding=encoding, labels=labels)
-    open_another = partial(open_source, encoding=encoding, trained=first.columns)
+    first = open_source(paths[0], chosen, encoding=encoding, sheet=sheet, labels=labels)
+    open_another = partial(open_source, encoding=encoding, sheet=sheet, trained=first.columns)
     return [
         Input(first),
         *(Input(open_another(path, chosen, labels=labels)) for path in paths[1:]),
