@@ -20,7 +20,7 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.utils.extmath import randomized_svd
 from threadpoolctl import threadpool_limits
 
-from topicboost.model.topic_space import TopicSpace
+from topicboost.topic_space.space import TopicSpace
 from topicboost.topics.coherence import npmi
 from topicboost.topics.gibbs import count_topics
 from topicboost.topics.held_out import perplexity

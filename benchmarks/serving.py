@@ -23,6 +23,7 @@ from sklearn.svm import LinearSVC
 from topicboost import Model, TopicBoostClassifier, load, read, write_report
 from topicboost.model.labels import Labels
 from topicboost.server import answering, create_app, running
+from topicboost.text.documents import as_documents
 
 CLIENTS, SECONDS, MEMORY_SAMPLES = 32, 30, 4
 PATIENCE = 60  # seconds, for a server to start or to answer
@@ -78,7 +79,7 @@ class PipelineModel(Model):
         vars(self).update(pipeline=pipeline, labels=Labels(names, np.full(len(names), 1 / len(names))))
 
     def scores(self, texts: Any) -> tuple[np.ndarray, np.ndarray]:
-        scores = vars(self)["pipeline"].decision_function(self.documents(texts).parts)
+        scores = vars(self)["pipeline"].decision_function(as_documents(texts).parts)
         return scores, np.ones(len(scores), bool)
 
 

@@ -55,5 +55,5 @@ def any_model(request):
 @pytest.fixture
 def small_shards(monkeypatch):
     """Make a few hundred documents several parts and several shards."""
-    monkeypatch.setattr("topicboost.training.corpus.SHARD_DOCUMENTS", 150)
-    monkeypatch.setattr("topicboost.training.from_python.PART_DOCUMENTS", 20)
+    monkeypatch.setattr("topicboost.corpus.corpus.SHARD_DOCUMENTS", 150)
+    monkeypatch.setattr("topicboost.corpus.from_python.PART_DOCUMENTS", 20)

@@ -4,18 +4,18 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from topicboost.classifiers.default import TopicBoostClassifier as TopicBoostClassifier
-    from topicboost.classifiers.ldaboost import LDABoostClassifier as LDABoostClassifier
+    from topicboost.ensemble.classifier import TopicBoostClassifier as TopicBoostClassifier
     from topicboost.errors import TopicBoostError as TopicBoostError
-    from topicboost.model.file import load as load
-    from topicboost.model.frozen import Model as Model
+    from topicboost.evaluation.tester import evaluate as evaluate
+    from topicboost.ldaboost.classifier import LDABoostClassifier as LDABoostClassifier
+    from topicboost.model.model import Model as Model
+    from topicboost.model.model import load as load
     from topicboost.report import write_report as write_report
     from topicboost.review.label_audit import audit as audit
-    from topicboost.review.metrics import evaluate as evaluate
     from topicboost.review.suggestions import suggest as suggest
-    from topicboost.review.topics import find_topics as find_topics
     from topicboost.tables import read as read
     from topicboost.text.vectorizer import Vectorizer as Vectorizer
+    from topicboost.topics.finding import find_topics as find_topics
     from topicboost.topics.lda import LDA as LDA
     from topicboost.topics.lsa import LSA as LSA
     from topicboost.topics.plsa import PLSA as PLSA
@@ -25,14 +25,14 @@ __version__ = "0.1.0"
 
 # Each name is imported at first use, so that prediction never waits for scikit-learn.
 _HOMES = {
-    "TopicBoostClassifier": "classifiers.default",
-    "LDABoostClassifier": "classifiers.ldaboost",
+    "TopicBoostClassifier": "ensemble.classifier",
+    "LDABoostClassifier": "ldaboost.classifier",
     "TopicBoostError": "errors",
-    "load": "model.file",
-    "Model": "model.frozen",
+    "load": "model.model",
+    "Model": "model.model",
     "read": "tables",
-    "evaluate": "review.metrics",
-    "find_topics": "review.topics",
+    "evaluate": "evaluation.tester",
+    "find_topics": "topics.finding",
     "suggest": "review.suggestions",
     "audit": "review.label_audit",
     "write_report": "report",

@@ -17,7 +17,8 @@ from sklearn.utils.estimator_checks import check_estimator
 
 from topicboost import LDA, LSA, PLSA, SVDLDA, LDABoostClassifier, TopicBoostClassifier
 from topicboost.errors import DataError, LimitError, MissingTextWarning, SettingError
-from topicboost.model.file import to_bytes
+from topicboost.model.contents import to_bytes
+from topicboost.text.documents import as_documents
 
 TEXTS, LABELS = documents()
 NEW = documents(60, seed=1)
@@ -110,8 +111,8 @@ def test_unlabelled_rows_teach_words_that_no_labelled_row_has():
 def test_a_class_that_floods_the_unlabelled_rows_keeps_its_words():
     def weight_of_rose(flood):
         model = TopicBoostClassifier().fit(TEXTS[:30] + flood, LABELS[:30] + [None] * len(flood)).model_
-        row = model.features.matrix(model.tokenizer.tokenize(model.documents(["rose"]))).indices.min()
-        return model.features.rarity[row]
+        row = model.scorers[0].features.matrix(model.tokenizer.tokenize(as_documents(["rose"]))).indices.min()
+        return model.scorers[0].features.idf[row]
 
     assert weight_of_rose([f"rose plot{number}" for number in range(300)]) == weight_of_rose([]) > 2
 
@@ -120,7 +121,7 @@ def test_unlabelled_rows_that_mislead_get_no_vote(monkeypatch):
     def misled(lesson, *rest):
         return lesson._replace(labels=lesson.labels[:, [1, 2, 0]])
 
-    monkeypatch.setattr("topicboost.committee.assembly.self_train", misled)
+    monkeypatch.setattr("topicboost.ensemble.assembly.self_train", misled)
     fitted = TopicBoostClassifier().fit(TEXTS, LABELS[:30] + [None] * 90)
     assert set(fitted.model_.about["members"]) == {"words", "naive Bayes"}
 

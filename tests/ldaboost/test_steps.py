@@ -41,10 +41,11 @@ def test_so_is_the_whole_classifier_with_one_learner_and_one_level():
         LDABoostClassifier(topic_model="passthrough", n_learners=1, levels=False).fit(texts, labels).model_
     )
     counts = as_matrix(
-        [model.features.counts(model.tokenizer.tokenize(as_documents(texts)))], model.features.width
+        [model.scorers[0].features.counts(model.tokenizer.tokenize(as_documents(texts)))],
+        model.scorers[0].features.width,
     )
     expected = MultinomialNB().fit(counts, labels).predict_log_proba(counts)
-    undamped = model.scores(texts)[0] * np.sqrt(counts.sum(axis=1) + 1)[:, None]
+    undamped = model._scores(texts)[0] * np.sqrt(counts.sum(axis=1) + 1)[:, None]
     assert log_softmax(undamped, axis=1) == pytest.approx(expected, abs=0.05)  # Weights are kept to one byte.
 
 
@@ -141,6 +142,7 @@ def test_a_title_counts_for_more_where_titles_tell_more():
     weights = (
         LDABoostClassifier(topic_model="passthrough")
         .fit({"title": titles, "text": bodies}, labels)
-        .model_.features.slot_weights
+        .model_.scorers[0]
+        .features.slot_weights
     )
     assert weights[0] > 1.1 > 1 > weights[12]

@@ -9,7 +9,7 @@ from topicboost import evaluate
 from topicboost.errors import DataError, LimitError, SettingError
 from topicboost.model.labels import Calibration
 from topicboost.model.weights import Weights
-from topicboost.text.tally import Cells
+from topicboost.text.tally import SparseRows
 
 WORDS = st.sampled_from([*FILLER, *(word for words in THEMES.values() for word in words), "rockets", "\n\n"])
 TEXTS = st.lists(WORDS | st.text(max_size=4), max_size=30).map(" ".join)
@@ -18,7 +18,7 @@ TEXTS = st.lists(WORDS | st.text(max_size=4), max_size=30).map(" ".join)
 @given(TEXTS, st.sampled_from([None, "garden"]), st.sampled_from([None, "space"]))
 def test_evidence_adds_up_to_the_score_that_decided(any_model, text, label, against):
     found = any_model.explain(text, label, against)
-    scores = dict(zip(any_model.classes_, any_model.scores([text])[0][0], strict=True))
+    scores = dict(zip(any_model.classes_, any_model._scores([text])[0][0], strict=True))
     assert found.label == (label or max(scores, key=scores.get))
     assert found.score == pytest.approx(scores[found.label] - scores.get(against, 0))
     for weights in (
@@ -93,7 +93,7 @@ def test_quantised_scores_match_a_dense_product(n_classes, seed):
     random = np.random.default_rng(seed)
     dense = random.normal(size=(9, n_classes)).astype(np.float32)
     values = random.random(9).astype(np.float32)
-    cells = Cells(np.array([0, 0, 9]), np.arange(9, dtype=np.int32), values, np.zeros(9, np.int32))
+    cells = SparseRows(np.array([0, 0, 9]), np.arange(9, dtype=np.int32), values, np.zeros(9, np.int32))
     assert Weights.quantise(dense, False).scores(cells) == pytest.approx(
         np.array([0 * values, values]) @ dense, abs=0.1
     )

@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 
 from topicboost import SVDLDA, LDABoostClassifier, TopicBoostClassifier, TopicBoostError, limits, load
 from topicboost.errors import LimitError, ModelFileError, SettingError
-from topicboost.model.contents import pack
-from topicboost.model.file import FORMAT, is_model, seal, to_bytes
+from topicboost.model.contents import pack, to_bytes
+from topicboost.model.file import FORMAT, is_model, seal
 
 TEXTS = [*documents(6, seed=9)[0], "", "火箭 comets"]
 SAVED = Path(__file__).parent / "saved"
@@ -34,11 +34,13 @@ def test_svd_lda_keeps_its_projection(tmp_path):
     assert (load(tmp_path / "model").predict_proba(TEXTS) == classifier.predict_proba(TEXTS)).all()
 
 
-@pytest.mark.parametrize("name", ["format1-topicboost", "format1-ldaboost"])
-def test_models_of_every_released_format_give_their_old_answers(name):
-    expected = json.loads((SAVED / "answers.json").read_text(encoding="utf-8"))
-    model = load(SAVED / f"{name}.safetensors")
-    assert model.predict_proba(expected["texts"]) == pytest.approx(np.array(expected[name]), abs=1e-5)
+@pytest.mark.parametrize("path", sorted(SAVED.glob("*.safetensors")), ids=lambda path: path.stem)
+def test_models_of_every_released_format_give_their_old_answers(path):
+    answers = json.loads((SAVED / "answers.json").read_text(encoding="utf-8"))
+    model, texts, expected = load(path), answers["texts"], answers[path.stem]
+    assert model.predict_proba(texts) == pytest.approx(np.array(expected["probabilities"]), abs=1e-5)
+    if model.topics:
+        assert model.topic_mixes(texts) == pytest.approx(np.array(expected["mixes"]), abs=1e-5)
 
 
 @pytest.mark.parametrize(

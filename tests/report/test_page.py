@@ -10,10 +10,11 @@ from hypothesis import strategies as st
 
 from topicboost import LDABoostClassifier, TopicBoostClassifier, evaluate, read, write_report
 from topicboost.cli import run
+from topicboost.corpus.label_rows import label_rows
 from topicboost.errors import DataError, OutputError
-from topicboost.model.label_rows import label_rows
 from topicboost.report import cases
 from topicboost.report.survey import Survey
+from topicboost.text.documents import as_documents
 
 SCORED = ["labels", "confusion", "confidence", "mistakes"]
 PREDICTED = ["predictions", "doubts"]
@@ -37,7 +38,7 @@ def sections(html):
 def surveyed(model, texts, labels, size=1_000):
     survey, rows = Survey(model), label_rows(labels)[0]
     for start in range(0, len(texts), size):
-        survey.add(model.documents(texts[start : start + size]), rows[start : start + size])
+        survey.add(as_documents(texts[start : start + size]), rows[start : start + size])
     return survey
 
 

@@ -10,8 +10,8 @@ from sklearn.pipeline import make_pipeline
 
 from topicboost import LDA, Vectorizer
 from topicboost.errors import DataError
+from topicboost.model.word_features import WordFeatures
 from topicboost.text.documents import as_documents
-from topicboost.text.features import Features
 from topicboost.text.tokenizer import Tokenizer
 from topicboost.text.vocabulary import Vocabulary, count_pairs, merge_pairs
 
@@ -62,7 +62,7 @@ def test_pairs_count_once_a_document_and_never_across_documents():
 
 def test_term_weights_follow_their_formula():
     tokens = tokenize(["x y " + "z " * 60 + "w", "x y", "x"])
-    features = Features.choose(Vocabulary.of(tokens, 100), count_pairs(tokens, 100, 2), 100)
+    features = WordFeatures.choose(Vocabulary.of(tokens, 100), count_pairs(tokens, 100, 2), 100)
     x, y, z, w = 1 + np.log(4 / (1 + np.array([3, 2, 1, 1])))
     words = np.array([2.7 * x, 2.7 * y, (2.7 + np.log(60)) * z, w])
     expected = np.append(words, 0.7 * 2.7 * y) / np.linalg.norm(words)
@@ -72,7 +72,7 @@ def test_term_weights_follow_their_formula():
 def test_subwords_folded_into_words_give_the_scores_of_training():
     tokens = tokenize(["refunds were refunded", "refunding 猫", "were 猫"])
     vocabulary = Vocabulary.of(tokens, 100)
-    features = Features.choose(vocabulary, count_pairs(tokens, 100, 2), 100)
+    features = WordFeatures.choose(vocabulary, count_pairs(tokens, 100, 2), 100)
     weights = np.random.default_rng(0).normal(size=len(features.keys))
     folded = weights.copy()
     folded[: features.n_words] = features.word_matrix(vocabulary.words) @ weights

@@ -8,11 +8,11 @@ from hypothesis import given, strategies
 from scipy.sparse import csr_array
 from topics.planted import csr_arrays, plant, small_counts
 
-from topicboost.model import em
-from topicboost.model.projection import NEGLIGIBLE
-from topicboost.model.topic_space import TopicSpace
 from topicboost.parallel.lanes import as_lane_rows
 from topicboost.parallel.threads import threads
+from topicboost.topic_space import em
+from topicboost.topic_space.projection import NEGLIGIBLE
+from topicboost.topic_space.space import TopicSpace
 from topicboost.topics.svdlda import clean
 
 
@@ -30,7 +30,7 @@ def test_the_em_step_is_the_textbook_one(counts, n_topics, steps):
     counts = csr_array(np.tile(counts.toarray(), 5))  # Rows longer than the kernel's batch of cells.
     space = random_space(counts.shape[1], n_topics)
     expected = np.random.default_rng(1).uniform(0.1, 1, (counts.shape[0], n_topics))
-    own, cells = as_lane_rows(expected), em.Cells.of(*csr_arrays(counts))
+    own, cells = as_lane_rows(expected), em.CountMatrix.of(*csr_arrays(counts))
     em.refit(cells, own, as_lane_rows(space.word_topic), em.prior_row(space.prior), steps)
     for _ in range(steps):
         posterior = expected[:, None] * space.word_topic
@@ -130,7 +130,7 @@ def test_unsound_counts_never_reach_a_kernel(arrays):
 
 def test_the_prediction_path_needs_no_scikit_learn_or_sparse_matrices():
     code = (
-        "import sys, topicboost.model.topic_space, topicboost.topics;"
+        "import sys, topicboost.topic_space.space, topicboost.topics;"
         "assert not {'sklearn', 'scipy.sparse'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code], check=True)

@@ -5,7 +5,7 @@ import pytest
 from scipy.sparse import csr_array
 
 from benchmarks.lda import read_counts
-from topicboost.model.topic_space import TopicSpace
+from topicboost.topic_space.space import TopicSpace
 from topicboost.topics.coherence import npmi
 from topicboost.topics.lda import LDA
 from topicboost.topics.naming import distinctive_words

@@ -7,11 +7,11 @@ from cyclopts import Parameter
 from topicboost.cli.console import say, working
 from topicboost.cli.loading import corpus_from, rereadable
 from topicboost.cli.options import NOTE, Data, Reading, RowsOutput, Seed, Threads, check_rows_output
+from topicboost.corpus.from_files import open_inputs
 from topicboost.review.label_audit import Suspect, audit_corpus
 from topicboost.review.suggestions import check_how_many
 from topicboost.tables import with_added, write_rows
 from topicboost.text.documents import as_documents
-from topicboost.training.from_files import open_inputs
 
 
 def audit(

@@ -12,8 +12,8 @@ from topicboost.cli.console import harmless, show, working
 from topicboost.cli.options import ModelPath
 from topicboost.errors import DataError
 from topicboost.limits import DOCUMENT_CHARACTERS
-from topicboost.model.labels import Label
 from topicboost.tables import label_key
+from topicboost.text.documents import Label
 
 _FOR, _AGAINST = ("on #cfe5fb", "on #9cc9f5", "on #62a8ee"), ("on #fde3cc", "on #fac599", "on #f5a05c")
 

@@ -15,9 +15,9 @@ from topicboost.errors import SettingError
 from topicboost.limits import TOPICS, check_limit
 
 if TYPE_CHECKING:
+    from topicboost.corpus.corpus import Corpus
+    from topicboost.corpus.from_files import Input
     from topicboost.topics.base import TopicModel
-    from topicboost.training.corpus import Corpus
-    from topicboost.training.from_files import Input
 
 TopicKind = Annotated[
     Literal["lda", "svd-lda", "plsa", "lsa"] | None, Parameter(help="The kind of topic model.")
@@ -53,7 +53,7 @@ def topic_model_of(kind: str | None, settings: dict[str, Any], default_size: int
 @contextlib.contextmanager
 def corpus_from(inputs: Sequence["Input"], cluster: str | None) -> Iterator["Corpus"]:
     """Read the inputs, here or on a cluster that stays open for the block, and say what was read."""
-    from topicboost.training.from_files import Reader, read_corpus, read_here
+    from topicboost.corpus.from_files import Reader, read_corpus, read_here
 
     with contextlib.ExitStack() as stack:
         reader: Reader = read_here

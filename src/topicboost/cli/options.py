@@ -12,7 +12,7 @@ from topicboost.tables import Batch, Columns, Source, check_format, check_output
 from topicboost.tables.columns import LabelNeed
 
 if TYPE_CHECKING:
-    from topicboost.model.frozen import Model
+    from topicboost.model.model import Model
 
 NOTE = "prediction_note"
 

@@ -5,8 +5,8 @@ import json as json_format
 from topicboost import load, progress
 from topicboost.cli.console import say, show, table, working
 from topicboost.cli.options import Data, ModelPath, Reading, Threads, batches
-from topicboost.model.evaluation import Evaluation
-from topicboost.review.metrics import Tester
+from topicboost.evaluation.metrics import Evaluation
+from topicboost.evaluation.tester import Tester
 from topicboost.text.documents import as_documents
 
 

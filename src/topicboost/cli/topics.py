@@ -20,15 +20,17 @@ from topicboost.cli.loading import (
 )
 from topicboost.cli.options import Cluster, Data, Reading, RowsOutput, Seed, Threads, check_rows_output
 from topicboost.errors import DataError, SettingError
-from topicboost.model.file import is_model, load
-from topicboost.model.topics import Topic, Topics
-from topicboost.review.typical import Typical, TypicalDocuments
+from topicboost.model.file import is_model
+from topicboost.model.model import load
+from topicboost.model.parts import topics_of
 from topicboost.tables import Source, with_added, write_rows
 from topicboost.text.documents import as_documents
 from topicboost.text.tokenizer import Tokenizer
+from topicboost.topic_space.fitted import FittedTopics, Topic
+from topicboost.topics.typical import Typical, TypicalDocuments
 
 if TYPE_CHECKING:
-    from topicboost.training.from_files import Input
+    from topicboost.corpus.from_files import Input
 
 
 def topics(
@@ -65,14 +67,14 @@ def topics(
         raise SettingError("-o writes the topic mix of each document. Name the documents after the model.")
     with working(threads), rereadable(data[1:] if model else data) as paths:
         if model is None:
-            from topicboost.training.from_files import open_inputs
+            from topicboost.corpus.from_files import open_inputs
 
             inputs = open_inputs(paths, (), reading.columns, reading.encoding, "optional", reading.sheet)
             sources = _alike([given.source for given in inputs], output)
             tokenizer, found = _fit(inputs, topic_model, settings, seed, cluster)
         else:
             sources = _alike([reading.open_for(model, path, "none") for path in paths], output)
-            tokenizer, found = model.tokenizer, model.required_topics()
+            tokenizer, found = model.tokenizer, topics_of(model)
         typical = _read_again(sources, tokenizer, found, output)
         say(*(note for source in sources if model for note in source.notes()))
     if json:
@@ -93,8 +95,8 @@ def _alike(sources: list[Source], output: Path | None) -> list[Source]:
 
 def _fit(
     inputs: Sequence["Input"], kind: str | None, settings: dict[str, object], seed: int, cluster: str | None
-) -> tuple[Tokenizer, Topics]:
-    from topicboost.review.topics import default_size, fit_topics
+) -> tuple[Tokenizer, FittedTopics]:
+    from topicboost.topics.finding import default_size, fit_topics
 
     with corpus_from(inputs, cluster) as corpus:
         found = fit_topics(corpus, topic_model_of(kind, settings, default_size(corpus), seed))
@@ -103,7 +105,7 @@ def _fit(
 
 
 def _read_again(
-    sources: Sequence[Source], tokenizer: Tokenizer, found: Topics, output: Path | None
+    sources: Sequence[Source], tokenizer: Tokenizer, found: FittedTopics, output: Path | None
 ) -> list[list[Typical]]:
     """Find each topic's typical documents, and write every document's mix if that is wanted."""
     typical = TypicalDocuments(tokenizer, found, 2)

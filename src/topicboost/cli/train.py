@@ -12,8 +12,8 @@ from topicboost.cli.options import Cluster, Data, Reading, Seed, Threads
 from topicboost.tables import check_output
 
 if TYPE_CHECKING:
-    from topicboost.model.evaluation import Evaluation
-    from topicboost.model.frozen import Model
+    from topicboost.evaluation.metrics import Evaluation
+    from topicboost.model.model import Model
 
 
 def train(
@@ -50,12 +50,12 @@ def train(
     check_output(output, [*data, *unlabelled])
     settings = topic_settings(topic_model, topics, rank)
 
-    from topicboost.training.from_files import open_inputs
+    from topicboost.corpus.from_files import open_inputs
 
     inputs = open_inputs(data, unlabelled, reading.columns, reading.encoding, sheet=reading.sheet)
 
     from topicboost import LDABoostClassifier, TopicBoostClassifier
-    from topicboost.classifiers.ldaboost import LDA_SETTINGS, default_size
+    from topicboost.ldaboost.classifier import LDA_SETTINGS, default_size
 
     kind = LDABoostClassifier if method == "ldaboost" else TopicBoostClassifier
     classifier = kind(max_size=max_size, random_state=seed)
@@ -63,11 +63,11 @@ def train(
         if method == "ldaboost" and topic_model in (None, "lda"):
             settings |= LDA_SETTINGS
         classifier.topic_model = topic_model_of(topic_model, settings, 1, seed)
-    classifier.check_settings()
+    classifier._check_settings()
     with working(threads), corpus_from(inputs, cluster) as corpus:
         if classifier.topic_model is not None:
             classifier.topic_model = topic_model_of(topic_model, settings, default_size(corpus), seed)
-        model = classifier.fit_corpus(corpus).model_
+        model = classifier._fit_corpus(corpus).model_
     model.save(output)
     _summarise(model, classifier.held_out_, corpus.n_unlabelled)
     size = f" ({output.stat().st_size / 1e6:.2f} MB)" if output.is_file() else ""

@@ -7,22 +7,22 @@ from typing import TYPE_CHECKING, Any
 
 from distributed import Client
 
+from topicboost.atomic import StrPath
 from topicboost.cluster.shards import ClusterShards, submit
+from topicboost.corpus.corpus import Part
+from topicboost.corpus.from_files import Input, InputSummary, Reader, open_inputs, read_corpus, read_input
 from topicboost.errors import ClusterError
 from topicboost.model.answers import Answer
-from topicboost.model.frozen import Model, as_model
-from topicboost.model.topics import Topic
+from topicboost.model.model import Model, as_model
 from topicboost.parallel.shards import Shards
 from topicboost.review.sources import open_for
 from topicboost.tables import Batch, Columns
-from topicboost.tables.output import StrPath
 from topicboost.text.documents import as_documents
-from topicboost.training.corpus import Part
-from topicboost.training.from_files import Input, Reader, Reading, open_inputs, read_corpus, read_input
+from topicboost.topic_space.fitted import Topic
 
 if TYPE_CHECKING:
-    from topicboost.classifiers.base import TextClassifier
     from topicboost.topics.base import TopicModel
+    from topicboost.training.estimator import TextClassifier
 
 _BATCHES_PER_THREAD = 2
 
@@ -30,7 +30,7 @@ _BATCHES_PER_THREAD = 2
 def reader_on(client: Client) -> Reader:
     """Reads each input on a worker, and leaves its parts there."""
 
-    def read(inputs: Sequence[Input]) -> tuple[Shards[Part], list[Reading]]:
+    def read(inputs: Sequence[Input]) -> tuple[Shards[Part], list[InputSummary]]:
         if any(given.source.name == "standard input" for given in inputs):
             raise ClusterError("Workers cannot read standard input. Save it to a file that they can all see.")
         files = ClusterShards[Input](client, inputs).map(read_input)
@@ -45,7 +45,7 @@ def reader_on(client: Client) -> Reader:
     return read
 
 
-def _part(read: tuple[list[Part], Reading], index: int) -> Part:
+def _part(read: tuple[list[Part], InputSummary], index: int) -> Part:
     return read[0][index]
 
 
@@ -77,16 +77,16 @@ def train(
     columns: Columns = Columns(),
 ) -> "TextClassifier":
     """Fit `classifier` to the documents in files, and return it."""
-    classifier.check_settings()
+    classifier._check_settings()
     corpus, _ = read_corpus(open_inputs(paths, unlabelled, columns), reader_on(client))
-    return classifier.fit_corpus(corpus)
+    return classifier._fit_corpus(corpus)
 
 
 def find_topics(
     client: Client, model: "TopicModel", *paths: StrPath, columns: Columns = Columns()
 ) -> list[Topic]:
     """The named topics that `model` finds in the documents in files."""
-    from topicboost.review.topics import fit_topics
+    from topicboost.topics.finding import fit_topics
 
     return fit_topics(
         read_corpus(open_inputs(paths, (), columns, labels="optional"), reader_on(client))[0], model

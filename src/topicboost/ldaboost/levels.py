@@ -6,9 +6,9 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 from scipy.special import rel_entr
 
-from topicboost.committee.weighting import fit_vote, spread
 from topicboost.ldaboost.naive_bayes import NaiveBayes, Sample
 from topicboost.text.levels import QUARTERS, SLOTS
+from topicboost.training.stacking import fit_vote, spread
 
 LOWER_BOUND, UPPER_BOUND = 0.01, 0.04  # bits
 _LEAST_WEIGHT = 0.2

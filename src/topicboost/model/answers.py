@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from topicboost.errors import SettingError
-from topicboost.model.labels import Label, Labels
+from topicboost.model.labels import Labels
+from topicboost.text.documents import Label
 
 NO_KNOWN_WORDS = "no known words"
 

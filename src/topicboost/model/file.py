@@ -3,44 +3,43 @@
 import json
 import os
 import zlib
+from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save as serialise
 
 from topicboost import limits
+from topicboost.atomic import StrPath, atomic_write
 from topicboost.errors import ModelFileError, TopicBoostError
-from topicboost.model.contents import Arrays, pack, unpack
-from topicboost.model.frozen import Model
-from topicboost.tables.output import atomic_write
+from topicboost.model.stored import Arrays
+
+Contents = TypeVar("Contents")
 
 FORMAT = 1
 _KEY = "topicboost"  # The only metadata key, as safetensors writes several in a random order.
 _STORED_TYPES = {"U8", "I8", "U64", "F16", "F32", "F64"}
 
 
-def to_bytes(model: Model) -> bytes:
-    return seal(pack(model))
-
-
 def seal(arrays: Arrays, version: int = FORMAT) -> bytes:
     """The file that holds `arrays`."""
-    arrays = {
-        name: np.ascontiguousarray(array) for name, array in arrays.items()
-    }  # or values are saved wrong
+    # safetensors saves the wrong values of an array that is not contiguous.
+    arrays = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
     return serialise(arrays, {_KEY: json.dumps({"checksum": _checksum(arrays), "format": version})})
 
 
-def save(model: Model, path: str | os.PathLike[str]) -> None:
-    content = to_bytes(model)
+def write_arrays(arrays: Arrays, path: StrPath) -> None:
+    """Write the file whole or not at all."""
+    content = seal(arrays)
     _check_size(len(content))
     with atomic_write(path) as temporary:
         temporary.write_bytes(content)
 
 
-def load(path: str | os.PathLike[str]) -> Model:
-    """Open a saved model. A file that is damaged, or is no model, raises `ModelFileError`."""
+def read_arrays(path: StrPath, unpack: Callable[[Arrays], Contents]) -> Contents:
+    """What `unpack` makes of the arrays. A file that is damaged, or is no model, raises `ModelFileError`."""
     try:
         _check_size(Path(path).stat().st_size)
         if not Path(path).is_file():
@@ -67,7 +66,7 @@ def load(path: str | os.PathLike[str]) -> Model:
         raise ModelFileError(f"{path} is not a topicboost model, or is damaged ({cause}).") from error
 
 
-def is_model(path: str | os.PathLike[str]) -> bool:
+def is_model(path: StrPath) -> bool:
     """Whether a file starts as a model does."""
     if not Path(path).is_file() or not os.access(path, os.R_OK):
         return False

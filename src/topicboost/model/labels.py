@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-Label = str | int | float | bool
+from topicboost.text.documents import Label
 
 
 class Calibration(NamedTuple):

@@ -2,13 +2,14 @@
 
 from typing import Any
 
+from topicboost.atomic import StrPath, check_output
+from topicboost.corpus.label_rows import label_rows
 from topicboost.errors import DataError
-from topicboost.model.frozen import as_model
-from topicboost.model.label_rows import label_rows
+from topicboost.model.model import as_model
 from topicboost.report.page import DEFAULT_TITLE, write_page
 from topicboost.report.survey import Survey
-from topicboost.tables.output import StrPath, check_output
 from topicboost.tables.source import BATCH_CHARACTERS, BATCH_ROWS
+from topicboost.text.documents import as_documents
 
 __all__ = ["write_report"]
 
@@ -22,7 +23,7 @@ def write_report(
     """
     survey = Survey(as_model(model))
     check_output(path)
-    documents = survey.model.documents(texts)
+    documents = as_documents(texts, survey.model.fields)
     rows = [None] * len(documents) if labels is None else label_rows(labels)[0]
     if len(rows) != len(documents):
         raise DataError(f"There are {len(documents):,} texts but {len(rows):,} labels.")

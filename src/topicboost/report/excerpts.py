@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from topicboost.model.explanation import Evidence, Explanation
-from topicboost.model.frozen import Model
+from topicboost.model.model import Model
 from topicboost.report.cases import UNLABELLED, Case
 
 _SHADES = 3

@@ -9,12 +9,12 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from topicboost import __version__
+from topicboost.atomic import StrPath, atomic_write
 from topicboost.errors import DataError
-from topicboost.model.frozen import Model
+from topicboost.model.model import Model
 from topicboost.report import tables
 from topicboost.report.excerpts import excerpt_of
 from topicboost.report.survey import Survey
-from topicboost.tables.output import StrPath, atomic_write
 
 DEFAULT_TITLE = "Classification report"
 _LINKED_ROWS = 100  # of each table; every link adds its documents to the page

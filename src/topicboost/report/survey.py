@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from topicboost.corpus.label_rows import Row
+from topicboost.evaluation.tester import Tester
 from topicboost.model.answers import confidences
-from topicboost.model.frozen import Model
-from topicboost.model.label_rows import Row
+from topicboost.model.model import Model
+from topicboost.model.parts import score_documents
 from topicboost.report.cases import UNLABELLED, Case, CasesByPair, Shortlist
-from topicboost.review.metrics import Tester
-from topicboost.review.typical import TypicalDocuments
 from topicboost.text.documents import Documents
+from topicboost.topics.typical import TypicalDocuments
 
 _MISTAKES, _DOUBTS, _CONFIDENCE_BANDS = 24, 12, 10
 
@@ -34,7 +35,7 @@ class Survey:
         """Take in a batch. A document whose labels are None is unlabelled."""
         if not len(documents):
             return
-        scores, known = self.model.scores(documents)
+        scores, known = score_documents(self.model, documents)
         probabilities = self.model.labels.probabilities(scores)
         chosen = self.model.labels.chosen(probabilities)
         sure = confidences(probabilities, chosen, self.model.labels.multilabel)

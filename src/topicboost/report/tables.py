@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from typing import NamedTuple
 
-from topicboost.model.evaluation import Evaluation, LabelScore
+from topicboost.evaluation.metrics import Evaluation, LabelScore
 from topicboost.report.cases import UNLABELLED, Pair
 from topicboost.report.survey import Survey
 

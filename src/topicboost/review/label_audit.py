@@ -6,16 +6,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from topicboost.corpus.corpus import Corpus, Part
+from topicboost.corpus.from_python import corpus_of
+from topicboost.ensemble.train import train
 from topicboost.model.answers import confidences
-from topicboost.model.frozen import Model
-from topicboost.model.labels import Label, Labels
+from topicboost.model.labels import Labels
+from topicboost.model.model import Model
 from topicboost.review.second_opinion import SecondOpinion
 from topicboost.review.suggestions import check_how_many
-from topicboost.text.documents import Documents, as_documents
+from topicboost.text.documents import Documents, Label, as_documents
 from topicboost.topics.base import seed_of
-from topicboost.training import default
-from topicboost.training.corpus import Corpus, Part
-from topicboost.training.from_python import corpus_of
 from topicboost.training.merging import ShardFit
 
 _LISTED_ROWS = 5
@@ -57,7 +57,7 @@ class Audit(NamedTuple):
 def audit_corpus(corpus: Corpus, n: int, random_state: int) -> Audit:
     check_how_many(n)
     seed = seed_of(random_state)
-    first = default.train(corpus, None, seed, describe=False)
+    first = train(corpus, None, seed, describe=False)
     second = SecondOpinion.prepare(corpus, first, seed)
     found = [
         suspect
@@ -72,7 +72,7 @@ def audit_corpus(corpus: Corpus, n: int, random_state: int) -> Audit:
     # The first model has learned the suspects by heart, so its evidence would only echo their labels.
     hidden = np.array([suspect.row for suspect in doubted[: corpus.n_labelled // 2]], np.int64)
     cleaned = replace(corpus, parts=corpus.parts.map(_without, hidden))
-    return Audit(suspects, default.train(cleaned, None, seed, describe=False).model)
+    return Audit(suspects, train(cleaned, None, seed, describe=False).model)
 
 
 def audit(texts: Any, labels: Any, *, n: int = 100, random_state: int = 0) -> list[Suspect]:

@@ -7,12 +7,13 @@ import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 
+from topicboost.corpus.corpus import Corpus, Part
+from topicboost.ensemble.embedding import Embedding, coarse_to_fine
+from topicboost.model.word_features import WordFeatures
+from topicboost.model.word_scorer import WordScorer
 from topicboost.parallel.blas import single_threaded_blas
-from topicboost.text.features import Features
-from topicboost.training.corpus import Corpus, Part
-from topicboost.training.embedding import Embedding, coarse_to_fine
+from topicboost.topics.fitting import TopicCorpus
 from topicboost.training.merging import HeldOut, Trained
-from topicboost.training.topic_fitting import TopicCorpus
 
 _MOST_CLASSES, _DOCUMENTS_PER_CLASS = 100, 50
 _TOPIC_TOKENS = 3_000_000
@@ -26,7 +27,7 @@ class SecondOpinion(NamedTuple):
     which, and that topics, unlike rare words, are not swayed by a few wrong labels.
     """
 
-    features: Features
+    features: WordFeatures
     embedding: Embedding
 
     @classmethod
@@ -37,7 +38,7 @@ class SecondOpinion(NamedTuple):
             return None
         sample = TopicCorpus.of(trained.shards.first().map(Part.sample, _TOPIC_TOKENS))
         models = [sample.fit(model) for model in coarse_to_fine(per_shard, seed)]
-        return cls(cast(Features, trained.model.features), Embedding.of(sample, models))
+        return cls(cast(WordScorer, trained.model.scorers[0]).features, Embedding.of(sample, models))
 
     def revise(self, part: Part, held_out: HeldOut, given: np.ndarray) -> np.ndarray:
         """The held-out probabilities of a shard, fitted anew to its `given` labels."""

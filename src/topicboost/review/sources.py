@@ -1,9 +1,9 @@
 """Open users' files for a trained model."""
 
-from topicboost.model.frozen import Model
+from topicboost.atomic import StrPath
+from topicboost.model.model import Model
 from topicboost.tables import Columns, Source, open_source
 from topicboost.tables.columns import LabelNeed
-from topicboost.tables.output import StrPath
 from topicboost.text.documents import BODY, SUMMARY, TITLE
 
 

@@ -10,12 +10,13 @@ from scipy.sparse import csr_array
 from scipy.special import rel_entr
 
 from topicboost import limits
+from topicboost.corpus.label_rows import label_rows
 from topicboost.errors import DataError, SettingError
 from topicboost.model.answers import Answer, answers_of
-from topicboost.model.frozen import Model, as_model
-from topicboost.model.label_rows import label_rows
-from topicboost.text.documents import Documents
-from topicboost.text.features import Features
+from topicboost.model.model import Model, as_model
+from topicboost.model.parts import inputs_of, score_inputs, scorer_of
+from topicboost.model.word_scorer import WordScorer
+from topicboost.text.documents import Documents, as_documents
 from topicboost.text.keys import find_all
 from topicboost.text.tokens import Tokens
 from topicboost.text.vocabulary import Vocabulary, count_matrix
@@ -54,8 +55,9 @@ class Suggester:
     ) -> None:
         """Consider the documents of the mask `unlabelled`. What is `attached` to one comes back with it."""
         model = self._model
-        tokens = model.tokenizer.tokenize(documents)
-        scores, known = model.score_tokens(tokens)
+        inputs = inputs_of(model, documents)
+        tokens = inputs.tokens
+        scores, known = score_inputs(model, inputs)
         probabilities = model.labels.probabilities(scores)
         doubts = self._doubts_of(probabilities)
         rows = self._best(np.where(unlabelled & (np.diff(tokens.bounds) > 0), doubts, -1), tokens)
@@ -104,18 +106,19 @@ class Suggester:
 def _vectors(tokens: Tokens, vocabulary: Vocabulary) -> csr_array:
     """TF-IDF rows of unit length."""
     vectors = count_matrix(tokens, vocabulary.words.keys)
-    rarity = np.log((1 + tokens.n_documents) / vocabulary.documents)
-    vectors.data = (1 + np.log(vectors.data)) * rarity[vectors.indices]
+    idf = np.log((1 + tokens.n_documents) / vocabulary.documents)
+    vectors.data = (1 + np.log(vectors.data)) * idf[vectors.indices]
     return csr_array(vectors.multiply(1 / np.sqrt(vectors.power(2).sum(axis=1))[:, None]), dtype=np.float32)
 
 
 def _times_taught(model: Model, keys: np.ndarray) -> np.ndarray:
     """In how many labelled documents the model has met each word, where its rarities tell."""
-    features = model.features
-    if not isinstance(features, Features) or model.about.get("unlabelled"):
+    scorer = scorer_of(model, WordScorer)
+    if scorer is None or model.about.get("unlabelled"):
         return np.zeros(len(keys))
+    features = scorer.features
     rows = find_all(features.table, keys)
-    return np.where(rows >= 0, 2 * np.exp(features.unseen_rarity - features.rarity[rows]) - 1, 0).clip(min=0)
+    return np.where(rows >= 0, 2 * np.exp(features.unseen_idf - features.idf[rows]) - 1, 0).clip(min=0)
 
 
 def _by_cover(
@@ -154,7 +157,7 @@ def suggest(model: Any, texts: Any, labels: Any = None, *, n: int = 100) -> list
     If `labels` is given, only texts whose label is None or NaN are considered.
     """
     model = as_model(model)
-    documents = model.documents(texts)
+    documents = as_documents(texts, model.fields)
     rows = [None] * len(documents) if labels is None else label_rows(labels)[0]
     if len(rows) != len(documents):
         raise DataError(f"There are {len(documents):,} texts but {len(rows):,} labels.")

@@ -4,7 +4,7 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 from topicboost.errors import SettingError
-from topicboost.model.frozen import as_model
+from topicboost.model.model import as_model
 
 if TYPE_CHECKING:
     from fastapi import FastAPI

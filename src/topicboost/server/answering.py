@@ -4,9 +4,9 @@ from typing import Any
 
 from topicboost import __version__
 from topicboost.model.answers import NO_KNOWN_WORDS, Answer
-from topicboost.model.frozen import Model
+from topicboost.model.model import Model
 from topicboost.server.messages import ExplainRequest, Health, Prediction, Predictions, PredictRequest, Text
-from topicboost.text.documents import Documents
+from topicboost.text.documents import Documents, as_documents
 
 
 def predict(model: Model, request: PredictRequest) -> Predictions:
@@ -39,11 +39,11 @@ def warm(model: Model) -> None:
 def documents(model: Model, texts: list[Text]) -> Documents:
     """Strings and objects of fields as one batch, in which each is read as it would be alone."""
     if all(isinstance(text, str) for text in texts):
-        return model.documents(texts)
+        return as_documents(texts, model.fields)
     parts = []
     for text in texts:
         fields = [text] if isinstance(text, str) else {name: [value or ""] for name, value in text.items()}
-        parts += ["", "", *model.documents(fields).parts][-3:]  # A lone field is the body.
+        parts += ["", "", *as_documents(fields, model.fields).parts][-3:]  # A lone field is the body.
     return Documents(parts, 3)
 
 

@@ -11,7 +11,7 @@ from starlette.routing import Route
 from topicboost import __version__
 from topicboost.errors import LimitError, TopicBoostError
 from topicboost.limits import check_limit
-from topicboost.model.frozen import Model
+from topicboost.model.model import Model
 from topicboost.server import answering, messages
 from topicboost.server.reading import parse, read_body
 

@@ -5,7 +5,7 @@ from typing import Annotated, NotRequired
 from pydantic import BaseModel, ConfigDict, Field, GetPydanticSchema
 from typing_extensions import TypedDict  # pydantic refuses that of typing before Python 3.12
 
-from topicboost.model.labels import Label
+from topicboost.text.documents import Label
 
 MAX_TOP_K = 100
 

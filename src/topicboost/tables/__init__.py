@@ -1,10 +1,10 @@
 """Users' files in and out."""
 
+from topicboost.atomic import atomic_write, check_output
 from topicboost.tables.columns import Columns
 from topicboost.tables.documents import Documents, describe_merges, read
 from topicboost.tables.labels import label_key, merge_spellings
 from topicboost.tables.names import with_added
-from topicboost.tables.output import atomic_write, check_output
 from topicboost.tables.source import Batch, Source, open_source
 from topicboost.tables.writers import check_format, write_rows
 

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from topicboost.atomic import StrPath
 from topicboost.errors import SettingError
 from topicboost.tables.columns import Columns, LabelNeed
 from topicboost.tables.labels import merge_spellings
 from topicboost.tables.notes import quoted
-from topicboost.tables.output import StrPath
 from topicboost.tables.source import Batch, open_source
 
 

@@ -9,6 +9,7 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
+from topicboost.atomic import StrPath
 from topicboost.errors import DataError, SettingError
 from topicboost.limits import DOCUMENT_CHARACTERS, check_limit
 from topicboost.tables.cells import Row, as_text, unguarded
@@ -17,7 +18,6 @@ from topicboost.tables.decoding import check_encoding
 from topicboost.tables.formats import open_table
 from topicboost.tables.labels import label_key, labels_in
 from topicboost.tables.notes import Notes, quoted
-from topicboost.tables.output import StrPath
 from topicboost.tables.roles import find_layout
 from topicboost.tables.table import Table
 

@@ -8,10 +8,10 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from types import SimpleNamespace
 
+from topicboost.atomic import StrPath, as_output_error, atomic_write, is_stream
 from topicboost.errors import OutputError
 from topicboost.tables.cells import Cell, as_json, guarded, spelled
 from topicboost.tables.names import distinct
-from topicboost.tables.output import StrPath, as_output_error, atomic_write, is_stream
 from topicboost.tables.source import Source
 
 Rows = Iterable[Sequence[Cell]]

@@ -11,6 +11,7 @@ import numpy as np
 from topicboost import limits
 from topicboost.errors import DataError, MissingTextWarning
 
+Label = str | int | float | bool
 TITLE, SUMMARY, BODY = range(3)
 Fields = tuple[tuple[str, int], ...]
 """Column names, each with the part of a document that it holds."""

@@ -14,12 +14,12 @@ ONES = np.empty(0, np.float32)
 """In place of weights: every item counts 1."""
 
 
-class Cells(NamedTuple):
+class SparseRows(NamedTuple):
     """Rows of a sparse matrix in CSR form, with the token position that each cell comes from."""
 
-    bounds: np.ndarray
-    columns: np.ndarray  # int32
-    values: np.ndarray  # float32
+    indptr: np.ndarray
+    indices: np.ndarray  # int32
+    data: np.ndarray  # float32
     positions: np.ndarray  # int32
 
 
@@ -27,7 +27,7 @@ class Cells(NamedTuple):
 def tally(
     items: np.ndarray, bounds: np.ndarray, weights: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    """The `Cells` of each document's distinct items, as they first appear, with their summed weights.
+    """The `SparseRows` of each document's distinct items, as they first appear, with their summed weights.
 
     Negative items are skipped.
     """
@@ -62,12 +62,12 @@ def tally(
     return cell_bounds, columns[:size], sums[:size], positions[:size]
 
 
-def as_matrix(pieces: list[Cells], width: int) -> "csr_array":
+def as_matrix(pieces: list[SparseRows], width: int) -> "csr_array":
     """The rows of all pieces as one SciPy matrix."""
     from scipy.sparse import csr_array  # Prediction uses this module, and has no need of SciPy.
 
-    bounds = join_bounds([piece.bounds for piece in pieces])
-    columns = np.concatenate([piece.columns for piece in pieces])
-    values = np.concatenate([piece.values for piece in pieces])
+    bounds = join_bounds([piece.indptr for piece in pieces])
+    columns = np.concatenate([piece.indices for piece in pieces])
+    values = np.concatenate([piece.data for piece in pieces])
     narrow = bounds.astype(np.int32) if bounds[-1] < 2**31 else bounds
     return csr_array((values, columns, narrow), shape=(len(bounds) - 1, width))

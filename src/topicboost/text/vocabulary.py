@@ -7,7 +7,7 @@ import numpy as np
 
 from topicboost.parallel.threads import thread_map
 from topicboost.text.keys import distinct, find_all, table_of
-from topicboost.text.tally import ONES, Cells, as_matrix, tally
+from topicboost.text.tally import ONES, SparseRows, as_matrix, tally
 from topicboost.text.tokens import Tokens, Words
 
 if TYPE_CHECKING:
@@ -69,7 +69,9 @@ class Vocabulary(NamedTuple):
 def count_matrix(tokens: Tokens, keys: np.ndarray) -> "csr_array":
     """How often each document holds each of the words `keys`."""
     columns = find_all(table_of(keys), tokens.words.keys)
-    pieces = thread_map(lambda batch: Cells(*tally(columns[batch.ids], batch.bounds, ONES)), tokens.batches())
+    pieces = thread_map(
+        lambda batch: SparseRows(*tally(columns[batch.ids], batch.bounds, ONES)), tokens.batches()
+    )
     return as_matrix(pieces, len(keys))
 
 

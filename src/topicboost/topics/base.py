@@ -12,9 +12,9 @@ from sklearn.utils.validation import check_is_fitted, check_non_negative, valida
 
 from topicboost import limits, progress
 from topicboost.errors import DataError, SettingError
-from topicboost.model.topic_space import TopicSpace
 from topicboost.parallel.shards import Shards
 from topicboost.parallel.threads import threads
+from topicboost.topic_space.space import TopicSpace
 from topicboost.topics import held_out
 
 _SIZES = (1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 25, 32, 40, 50, 64, 80, 100, 128, 160, 200)

@@ -83,7 +83,9 @@ def sample(
             sums, lane = splat(0), 0
             while lane < width:  # LLVM unrolls a `range`, which costs more than it saves on so short a loop.
                 prefetch(word_topic_counts, next_row + lane)
-                prefetch(document_topic_counts, document_row - width + lane)  # Cells list them backwards.
+                prefetch(
+                    document_topic_counts, document_row - width + lane
+                )  # CountMatrix list them backwards.
                 in_document = load(document_topic_counts, document_row + lane) + load(document_prior, lane)
                 in_word = load(word_topic_counts, word_row + lane) + smoothing
                 sums = sums + in_document * in_word * load(scales, lane)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_array
 
-from topicboost.model.topic_space import TopicSpace
+from topicboost.topic_space.space import TopicSpace
 
 _MOST_DOCUMENTS = 20_000
 _ENOUGH = 0.95

@@ -8,10 +8,10 @@ from scipy.sparse import csr_array
 
 from topicboost import progress
 from topicboost.errors import SettingError
-from topicboost.model.em import FLOOR
-from topicboost.model.topic_space import LARGEST_PRIOR
 from topicboost.parallel.shards import Shards
 from topicboost.parallel.threads import threads
+from topicboost.topic_space.em import FLOOR
+from topicboost.topic_space.space import LARGEST_PRIOR
 from topicboost.topics import held_out
 from topicboost.topics.base import TopicModel, check_count
 from topicboost.topics.priors import Priors

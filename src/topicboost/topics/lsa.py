@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from topicboost.model.em import FLOOR
-from topicboost.model.topic_space import TopicSpace
 from topicboost.parallel.shards import Shards
+from topicboost.topic_space.em import FLOOR
+from topicboost.topic_space.space import TopicSpace
 from topicboost.topics import held_out
 from topicboost.topics.base import TopicModel, shares
 from topicboost.topics.svd import singular_vectors

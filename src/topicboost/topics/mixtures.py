@@ -6,9 +6,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from topicboost import progress
-from topicboost.model import em
 from topicboost.parallel.lanes import as_lane_rows
 from topicboost.parallel.shards import Shards
+from topicboost.topic_space import em
 from topicboost.topics.priors import Priors
 
 
@@ -20,8 +20,8 @@ class Fitted(NamedTuple):
 
 
 class _Shard(NamedTuple):
-    by_document: em.Cells
-    by_word: em.Cells
+    by_document: em.CountMatrix
+    by_word: em.CountMatrix
 
 
 _STEPS_PER_CHECK = 10
@@ -57,8 +57,8 @@ def fit_mixtures(
 def _both_ways(counts: csr_array) -> _Shard:
     columns = counts.tocsc()
     return _Shard(
-        em.Cells.of(counts.indptr, counts.indices, counts.data),
-        em.Cells.of(columns.indptr, columns.indices, columns.data),
+        em.CountMatrix.of(counts.indptr, counts.indices, counts.data),
+        em.CountMatrix.of(columns.indptr, columns.indices, columns.data),
     )
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from topicboost.model.topic_space import TopicSpace
+from topicboost.topic_space.space import TopicSpace
 
 # The weight of probability against lift, as Sievert and Shirley's "relevance" has it. Probability alone
 # gives every topic the same common words, and lift alone gives rare names and misspellings.

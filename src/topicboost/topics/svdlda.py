@@ -7,9 +7,9 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from topicboost import progress
-from topicboost.model.em import Cells
-from topicboost.model.projection import Projector
 from topicboost.parallel.shards import Shards
+from topicboost.topic_space.em import CountMatrix
+from topicboost.topic_space.projection import Projector
 from topicboost.topics import held_out
 from topicboost.topics.base import check_count
 from topicboost.topics.grid import rounded
@@ -125,7 +125,7 @@ def _projection(counts: csr_array, rank: int, seed: int) -> np.ndarray:
 
 def clean(counts: csr_array, projection: np.ndarray) -> csr_array:
     """The counts that SVD-LDA sees: `counts @ projection @ projection.T` less its negligible cells."""
-    cells = Projector(projection).clean(Cells.of(counts.indptr, counts.indices, counts.data))
+    cells = Projector(projection).clean(CountMatrix.of(counts.indptr, counts.indices, counts.data))
     # SciPy would widen the indices to match a 64-bit `indptr`.
     indptr = cells.indptr.astype(np.int32) if cells.indptr[-1] < 2**31 else cells.indptr
     return csr_array((cells.counts, cells.indices, indptr), shape=counts.shape)

@@ -1,1 +1,1 @@
-"""From a corpus to a `Model`, written once over shards for threads and for a cluster."""
+"""What the training of both methods shares: the estimator, stacking, calibration and the size budget."""

@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from topicboost.model.evaluation import Evaluation
-from topicboost.model.frozen import Model
-from topicboost.model.shrinking import shrink
-from topicboost.training.corpus import Corpus, Part
+from topicboost.corpus.corpus import Corpus, Part
+from topicboost.evaluation.metrics import Evaluation
+from topicboost.model.model import Model
+from topicboost.model.parts import score_inputs
 from topicboost.training.merging import Trained, merged
+from topicboost.training.shrinking import shrink
 
 
 def train_within(
@@ -27,7 +28,7 @@ def train_within(
     rest, fifth = corpus.split()
     trial = train(rest).model
     before, held_out = (_evaluate(candidate, fifth) for candidate in (trial, shrink(trial, max_bytes)))
-    features = [len(candidate.weights.steps) for candidate in (model, small)]
+    features = [len(candidate.scorers[0].pack().arrays["keys"]) for candidate in (model, small)]
     shrunk = {"features": features, "micro_f1": [before.micro_f1, held_out.micro_f1]}
     return replace(small, about={**model.about, "held_out": held_out.headline(), "shrunk": shrunk}), held_out
 
@@ -38,5 +39,5 @@ def _evaluate(model: Model, corpus: Corpus) -> Evaluation:
 
 def _evaluate_part(part: Part, model: Model) -> Evaluation:
     evaluation = Evaluation(model.labels)
-    evaluation.add(model.labels.probabilities(model.score_tokens(part.tokens)[0]), *part.labels.nonzero())
+    evaluation.add(model.labels.probabilities(score_inputs(model, part.inputs)[0]), *part.labels.nonzero())
     return evaluation

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from topicboost.model.evaluation import Evaluation
-from topicboost.model.frozen import Model
+from topicboost.corpus.corpus import Part
+from topicboost.evaluation.metrics import Evaluation
 from topicboost.model.labels import Calibration, Labels
+from topicboost.model.model import Model
 from topicboost.parallel.shards import Shards
-from topicboost.training.corpus import Part
 
 
 class HeldOut(NamedTuple):

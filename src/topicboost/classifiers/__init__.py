@@ -1,1 +1,0 @@
-"""The two scikit-learn classifiers."""

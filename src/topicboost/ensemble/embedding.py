@@ -1,0 +1,52 @@
+"""Words as topics, for learners that see a document through them."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from topicboost.ensemble.topic_member import TopicView
+from topicboost.model.word_features import WordFeatures
+from topicboost.text.keys import find_all
+from topicboost.topics.base import TopicModel
+from topicboost.topics.fitting import TopicCorpus
+from topicboost.topics.lda import LDA
+
+_SIZES, _SWEEPS = (16, 32, 64, 128), 60
+_DOCUMENTS_PER_TOPIC = 8
+
+
+class Embedding(NamedTuple):
+    """What each topic word says about the topics."""
+
+    keys: np.ndarray
+    vectors: np.ndarray
+
+    @classmethod
+    def of(cls, corpus: TopicCorpus, models: Sequence[TopicModel]) -> "Embedding":
+        vectors = np.hstack([_word_vectors(model) for model in models], dtype=np.float32)
+        return cls(corpus.words.counter.keys, vectors)
+
+    def view(self, features: WordFeatures, matrix: csr_array) -> TopicView:
+        """The rows of `matrix`, whose columns are `features`, as topics."""
+        columns = find_all(features.table, self.keys)
+        return TopicView(matrix, columns[columns >= 0], self.vectors[columns >= 0])
+
+
+def most_topics(n_documents: int) -> int:
+    return max(2, n_documents // _DOCUMENTS_PER_TOPIC)
+
+
+def coarse_to_fine(n_documents: int, seed: int) -> list[TopicModel]:
+    """LDA models of several sizes, since nobody knows at which grain the topics match the labels."""
+    sizes = sorted({min(size, most_topics(n_documents)) for size in _SIZES})
+    return [LDA(size, max_iter=_SWEEPS, random_state=seed) for size in sizes]
+
+
+def _word_vectors(model: TopicModel) -> np.ndarray:
+    """p(topic | word) less p(topic), or LSA's loadings."""
+    if model.signed:
+        return model.components_.T
+    joint = model.space_.word_topic * model.topic_sizes_ + 1e-30
+    return (joint / joint.sum(axis=1, keepdims=True) - model.topic_sizes_) * model.n_components_**0.25

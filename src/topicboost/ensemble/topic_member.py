@@ -1,0 +1,42 @@
+"""The member that sees a document only as topics.
+
+Each word stands for its topics, p(topic | word), and a document is the weighted sum of its words. That
+classifies as well as folding the document in, and is linear, so the member adds into the word weights.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from topicboost.ensemble.folds import Lesson, Member
+
+
+class TopicView:
+    """The documents of `matrix` as topics. `embedding` has a row for each of the word features `columns`."""
+
+    def __init__(self, matrix: csr_array, columns: np.ndarray, embedding: np.ndarray) -> None:
+        self.n_features, self.columns, self.embedding = matrix.shape[1], columns, embedding
+        topics = matrix[:, columns] @ embedding
+        self.lengths = np.linalg.norm(topics, axis=1, keepdims=True)
+        self.directions = topics / self.lengths.clip(min=1e-9)
+
+    def ridge(self, lesson: Lesson) -> np.ndarray:
+        """The (topics, classes) weights that best fit the lesson's centred labels by least squares."""
+        rows = np.flatnonzero(lesson.weights)
+        taught, labels = self.directions[rows], lesson.labels[rows]
+        weighted = taught * lesson.weights[rows, None]
+        mean = labels.T @ lesson.weights[rows] / max(lesson.weights.sum(), 1e-9)
+        targets = (labels.T @ weighted).T - np.outer(weighted.sum(axis=0), mean)
+        gram = weighted.T @ taught + np.eye(taught.shape[1])
+        return np.linalg.solve(gram, targets).astype(np.float32)
+
+    def member(self, lessons: Sequence[Lesson]) -> Member:
+        fits = [self.ridge(lesson) for lesson in lessons]
+        scores = [
+            (self.directions[lesson.asked] * self.lengths[lesson.asked]) @ fit
+            for lesson, fit in zip(lessons, fits, strict=True)
+        ]
+        weights = np.zeros((self.n_features, fits[-1].shape[1]), np.float32)
+        weights[self.columns] = self.embedding @ fits[-1]
+        return Member(scores, weights, np.zeros(weights.shape[1], np.float32))
