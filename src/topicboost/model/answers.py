@@ -17,6 +17,7 @@ class Answer(NamedTuple):
     confidence: float  # the probability that `predicted` is right, whole
     top: list[tuple[Label, float]]  # the likeliest labels, best first
     known: bool  # False if the text has no known word, so that the answer is only the commonest label
+    unfamiliar: bool = False  # True if the text is unlike the training documents
 
 
 def check_answer_settings(top_k: int, threshold: float | None) -> None:

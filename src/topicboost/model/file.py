@@ -5,7 +5,7 @@ import os
 import zlib
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from safetensors import SafetensorError, safe_open
@@ -14,31 +14,33 @@ from safetensors.numpy import save as serialise
 from topicboost import limits
 from topicboost.atomic import StrPath, atomic_write
 from topicboost.errors import ModelFileError, TopicBoostError
-from topicboost.model.stored import Arrays
+from topicboost.model.stored import Arrays, require
 
 Contents = TypeVar("Contents")
 
-FORMAT = 1
+FORMAT = 2  # Format 1 is a subset of it, and opens through the same code.
+CLASSIFIER, TOPICS = "a classifier", "topics"  # the kinds of file
 _KEY = "topicboost"  # The only metadata key, as safetensors writes several in a random order.
-_STORED_TYPES = {"U8", "I8", "U64", "F16", "F32", "F64"}
+_STORED_TYPES = {"U8", "I8", "I32", "U32", "U64", "F16", "F32", "F64"}
 
 
-def seal(arrays: Arrays, version: int = FORMAT) -> bytes:
+def seal(arrays: Arrays, version: int = FORMAT, kind: str = CLASSIFIER) -> bytes:
     """The file that holds `arrays`."""
     # safetensors saves the wrong values of an array that is not contiguous.
     arrays = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
-    return serialise(arrays, {_KEY: json.dumps({"checksum": _checksum(arrays), "format": version})})
+    stamp = {"checksum": _checksum(arrays), "format": version, "kind": kind}
+    return serialise(arrays, {_KEY: json.dumps(stamp)})
 
 
-def write_arrays(arrays: Arrays, path: StrPath) -> None:
+def write_arrays(arrays: Arrays, path: StrPath, kind: str = CLASSIFIER) -> None:
     """Write the file whole or not at all."""
-    content = seal(arrays)
+    content = seal(arrays, kind=kind)
     _check_size(len(content))
     with atomic_write(path) as temporary:
         temporary.write_bytes(content)
 
 
-def read_arrays(path: StrPath, unpack: Callable[[Arrays], Contents]) -> Contents:
+def read_arrays(path: StrPath, unpack: Callable[[Arrays], Contents], kind: str = CLASSIFIER) -> Contents:
     """What `unpack` makes of the arrays. A file that is damaged, or is no model, raises `ModelFileError`."""
     try:
         _check_size(Path(path).stat().st_size)
@@ -46,10 +48,7 @@ def read_arrays(path: StrPath, unpack: Callable[[Arrays], Contents]) -> Contents
             raise ModelFileError(f"{path} is not a file, so it cannot be a model.")
         with safe_open(path, "numpy") as file:
             stamp = json.loads((file.metadata() or {})[_KEY])
-            if stamp["format"] != FORMAT:
-                raise ModelFileError(
-                    f"{path} has model format {stamp['format']}, not {FORMAT}. Upgrade topicboost to open it."
-                )
+            _check_stamp(path, stamp, kind)
             names = file.keys()
             if not {file.get_slice(name).get_dtype() for name in names} <= _STORED_TYPES:
                 raise ValueError("an array has an unknown type")
@@ -72,6 +71,17 @@ def is_model(path: StrPath) -> bool:
         return False
     with Path(path).open("rb") as file:
         return file.read(64)[8:].startswith(b'{"__metadata__":{"%s"' % _KEY.encode())
+
+
+def _check_stamp(path: StrPath, stamp: dict[str, Any], kind: str) -> None:
+    if stamp["format"] not in range(1, FORMAT + 1):
+        raise ModelFileError(
+            f"{path} has model format {stamp['format']}, not {FORMAT}. Upgrade topicboost to open it."
+        )
+    found = stamp.get("kind", CLASSIFIER)
+    require(found in (CLASSIFIER, TOPICS), "it is of an unknown kind")
+    if found != kind:
+        raise ModelFileError(f"{path} holds {found}, not {kind}.")
 
 
 def _checksum(arrays: Arrays) -> int:

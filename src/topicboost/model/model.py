@@ -2,6 +2,7 @@
 
 from collections.abc import Sized
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -75,9 +76,9 @@ class Model(ModelParts):
         return f"<topicboost.Model: {len(self.labels.names)} labels, {len(self.topics)} topics>"
 
 
-def load(path: StrPath) -> Model:
+def load(path: StrPath, pretrained: Any = None) -> Model:
     """Open a saved model. A file that is damaged, or is no model, raises `ModelFileError`."""
-    return Model(**vars(read_arrays(path, unpack)))
+    return Model(**vars(read_arrays(path, partial(unpack, pretrained=pretrained))))
 
 
 def _listed(value: Any) -> Any:

@@ -27,6 +27,7 @@ class ModelParts:
     topic_model: FittedTopics | None = None
     fields: Fields = ()  # the columns to take from a data frame
     about: dict[str, Any] = field(default_factory=dict)  # how it was trained and how it scored, as JSON
+    encoder: Any = None  # the pretrained encoder, if a scorer reads its vectors
 
 
 def inputs_of(model: ModelParts, documents: Documents) -> Inputs:

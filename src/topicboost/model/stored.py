@@ -1,11 +1,14 @@
 """The arrays and JSON of a model file, read with checks, since kernels check nothing."""
 
+import json
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
 
 Arrays = dict[str, np.ndarray]
-LARGEST = 1e9
+LARGEST = 1e9  # No trained weight comes near it, and no sum of such weights overflows.
+_MOST_JSON_BYTES = 20_000_000  # Parsed JSON takes many times its size in memory.
 
 
 class Stored(NamedTuple):
@@ -13,6 +16,27 @@ class Stored(NamedTuple):
 
     arrays: Arrays
     facts: dict[str, Any]  # as JSON
+
+    @classmethod
+    def join(cls, pieces: Iterable["Stored"]) -> "Stored":
+        """All that the pieces hold."""
+        joined = cls({}, {})
+        for piece in pieces:
+            joined.arrays.update(piece.arrays)
+            joined.facts.update(piece.facts)
+        return joined
+
+    def to_arrays(self) -> Arrays:
+        """The arrays, with the facts as one more."""
+        text = json.dumps(self.facts, sort_keys=True, ensure_ascii=False, separators=(",", ":"))
+        return self.arrays | {"json": np.frombuffer(text.encode("utf-8", "surrogatepass"), np.uint8)}
+
+    @classmethod
+    def from_arrays(cls, arrays: Arrays) -> "Stored":
+        """The inverse of `to_arrays`."""
+        text = cls(arrays, {}).array("json", np.uint8, None)
+        require(len(text) <= _MOST_JSON_BYTES, "its description is too long")
+        return cls(arrays, typed(json.loads(text.tobytes().decode("utf-8", "surrogatepass")), dict))
 
     def array(
         self, name: str, dtype: type, *shape: int | None, least: float = 0, most: float = LARGEST
