@@ -3,59 +3,26 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain
 from math import ceil
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array, vstack
+from scipy.sparse import csr_array
 
 from topicboost import limits
+from topicboost.corpus.label_rows import Row, classes_of
+from topicboost.corpus.part import EXAMPLE, Part, TextEncoder, label_matrix
 from topicboost.errors import DataError
 from topicboost.model.labels import Labels
-from topicboost.model.scorer import Inputs
 from topicboost.parallel.shards import Shards, each
-from topicboost.text.documents import Documents, Fields, Label
+from topicboost.text.documents import Documents, Fields, Label, as_documents
 from topicboost.text.lexicon import Lexicon
 from topicboost.text.tokenizer import Tokenizer
-from topicboost.text.tokens import FINGERPRINTS, Tokens
+from topicboost.text.tokens import FINGERPRINTS
 
 # The most that is tokenised at a time, and the most that one learner sees.
 PART_CHARACTERS, PART_DOCUMENTS = 32_000_000, 50_000
 SHARD_TOKENS, SHARD_DOCUMENTS = 16_000_000, 150_000
-
-
-class Part(NamedTuple):
-    tokens: Tokens
-    labels: csr_array  # (documents, classes)
-    weights: np.ndarray  # float32; 0 for an unlabelled document
-    fingerprints: np.ndarray
-    rows: np.ndarray  # each document's place in the input
-    vectors: np.ndarray  # (documents, dimensions) from an encoder; no columns without one
-
-    @property
-    def inputs(self) -> Inputs:
-        """The documents as a model's scorers read them."""
-        return Inputs(self.tokens, self.vectors)
-
-    def take(self, wanted: np.ndarray) -> "Part":
-        """The documents of a mask."""
-        if wanted.all():
-            return self
-        kept = np.flatnonzero(wanted)
-        return Part(self.tokens.take(kept), *(column[kept] for column in self[1:]))
-
-    def sample(self, n_tokens: int) -> "Part":
-        """Random documents of about `n_tokens` at most, and the longest, so that there is some word."""
-        stride = len(self.tokens.ids) // n_tokens + 1
-        ranks = np.argsort(np.argsort(self.fingerprints, kind="stable"))
-        longest = np.arange(len(ranks)) == np.diff(self.tokens.bounds).argmax()
-        return self.take((ranks % stride == 0) | longest)
-
-    @classmethod
-    def join(cls, parts: Sequence["Part"]) -> "Part":
-        tokens, labels, *columns = zip(*parts, strict=True)
-        return cls(Tokens.join(tokens), vstack(labels, format="csr"), *map(np.concatenate, columns))
 
 
 class Summary(NamedTuple):
@@ -68,28 +35,15 @@ class Summary(NamedTuple):
 
 
 def make_part(
-    documents: Documents, labels: Sequence[Sequence[Any] | None], weights: np.ndarray | None = None
+    documents: Documents, labels: Sequence[Row], weights: Any = 1, keep_text: bool = False
 ) -> tuple[Part, Summary]:
     """Tokenise documents that each have a sequence of labels, or None."""
     tokenizer = Tokenizer.learn(documents)
-    tokens = tokenizer.tokenize(documents)
-    given = list(chain.from_iterable(filter(None, labels)))
-    counts = Counter(given)
-    columns = {label: column for column, label in enumerate(counts)}
-    bounds = np.cumsum([0, *(len(row or ()) for row in labels)])
-    cells = (np.ones(len(given), np.float32), np.array([columns[label] for label in given], np.int32), bounds)
-    labelled = np.array([row is not None for row in labels], bool)
-    weights = (labelled * (1 if weights is None else weights)).astype(np.float32)
-    part = Part(
-        tokens,
-        csr_array(cells, (len(labels), len(counts))),
-        weights,
-        tokens.fingerprints(),
-        np.arange(len(labels)),
-        np.empty((len(labels), 0), np.float32),
-    )
-    sizes = np.column_stack([np.bincount(labelled, size, 2) for size in (None, np.diff(tokens.bounds))])
-    return part, Summary(sizes, counts, bool((np.diff(bounds) > 1).any()), tokenizer.lexicon.counts)
+    counts = Counter(label for row in labels for label in row or ())
+    part = Part.of(tokenizer.tokenize(documents), documents if keep_text else None)
+    part = part.labelled(labels, list(counts), weights)
+    sizes, _, multilabel = _count(part)
+    return part, Summary(sizes, counts, multilabel, tokenizer.lexicon.counts)
 
 
 @dataclass(frozen=True)
@@ -101,6 +55,10 @@ class Corpus:
     multilabel: bool
     fields: Fields = ()
     about: dict[str, Any] = field(default_factory=dict)  # for the model to keep
+    has_text: bool = False  # whether `Part.texts` is filled
+    encoder: Any = None  # what filled `Part.vectors`
+    n_examples: int = 0
+    cache: dict[Any, Any] = field(default_factory=dict)  # for what does not depend on labels; copies share it
 
     @classmethod
     def assemble(
@@ -142,6 +100,64 @@ class Corpus:
     def n_unlabelled(self) -> int:
         return int(self.sizes[0, 0])
 
+    def relabelled(self, rows: Sequence[Row], weights: Any = 1) -> "Corpus":
+        """The same documents with new labels: a tuple of them, or None, for each row of the input.
+
+        Tokens, texts, vectors and `cache` are kept. Examples are dropped.
+        """
+        classes = classes_of(rows)
+        has_label = np.array([row is not None for row in rows], bool)
+        weights = (has_label * weights).astype(np.float32)
+        parts = self.parts.map(_relabel, self.parts.share((label_matrix(rows, classes), weights)))
+        return replace(self, n_examples=0).recounted(parts, classes)
+
+    def recounted(self, parts: Shards[Part], classes: Sequence[Label]) -> "Corpus":
+        """This corpus with other parts, whose label columns are `classes`."""
+        sizes, counts, multilabel = zip(*parts.map(_count).fetch(), strict=True)
+        label_counts = dict(zip(classes, np.sum(counts, axis=0).tolist(), strict=True))
+        return replace(
+            self, parts=parts, label_counts=label_counts, sizes=sum(sizes), multilabel=any(multilabel)
+        )
+
+    def with_examples(self, texts: Any, labels: Sequence[Row], weight: Any = 1) -> "Corpus":
+        """This corpus and further labelled texts, such as the names of categories, with a weight or one each.
+
+        Examples have the row `EXAMPLE`, go to every shard, and count in neither `sizes` nor `label_counts`.
+        A label that only examples have becomes a class with a count of 0.
+        """
+        documents = as_documents(texts)
+        classes = classes_of([tuple(self.label_counts), *labels])
+        examples = Part.of(self.tokenizer.tokenize(documents), documents).labelled(labels, classes, weight)
+        examples = examples._replace(rows=np.full(len(documents), EXAMPLE))
+        if self.encoder is not None:
+            examples = examples.encoded(self.encoder)
+        column_of = {label: column for column, label in enumerate(classes)}
+        parts = self.parts.map(Part.renumbered, [column_of[name] for name in self.label_counts], len(classes))
+        additions = each([*[None] * (len(parts) - 1), examples])
+        return replace(
+            self,
+            parts=parts.map(_append, additions),
+            label_counts={label: self.label_counts.get(label, 0) for label in classes},
+            n_examples=self.n_examples + len(documents),
+        )
+
+    def sample_texts(self, n: int = 200) -> list[str]:
+        """About `n` of the kept texts, the same ones whatever their order or labels."""
+        self._require_text()
+        sampled = (pair for pairs in self.parts.map(_sample_texts, n).fetch() for pair in pairs)
+        return [text for _, text in sorted(set(sampled))[:n]]
+
+    def encoded(self, encoder: TextEncoder) -> "Corpus":
+        """This corpus with each document's vector from `encoder` in `Part.vectors`."""
+        if encoder is self.encoder:
+            return self
+        self._require_text()
+        return replace(self, parts=self.parts.map(Part.encoded, self.parts.share(encoder)), encoder=encoder)
+
+    def _require_text(self) -> None:
+        if not self.has_text:
+            raise ValueError("The corpus was made without keep_text=True.")
+
     def labels(self) -> Labels:
         """The classes, once it is plain that a classifier can learn them."""
         names = list(self.label_counts)
@@ -149,11 +165,13 @@ class Corpus:
             found = f"only the label {names[0]!r}" if names else "no labels"
             raise DataError(f"A classifier needs at least two different labels, but the data has {found}.")
         limits.check_labels(len(names))
-        if not self.sizes[1, 1]:
+        if not self.sizes[1, 1] and not self.n_examples:
             raise DataError(
                 "The labelled texts hold no words: only spaces and punctuation, which the tokenizer drops."
             )
-        shares = np.array(list(self.label_counts.values())) / self.n_labelled
+        counts = np.array(list(self.label_counts.values()))
+        only_in_examples = (counts == 0) & (self.n_examples > 0)  # Each counts as one document.
+        shares = (counts + only_in_examples) / (self.n_labelled + only_in_examples.sum())
         return Labels(
             names, shares.clip(max=1), thresholds=np.full(len(names), 0.5) if self.multilabel else None
         )
@@ -183,7 +201,7 @@ class Corpus:
 
 
 def held_out_fifth(part: Part) -> np.ndarray:
-    return (part.weights > 0) & (part.fingerprints // 4096 % 5 == 0)
+    return (part.weights > 0) & (part.rows != EXAMPLE) & (part.fingerprints // 4096 % 5 == 0)
 
 
 def _side(part: Part, held: bool) -> Part:
@@ -191,17 +209,34 @@ def _side(part: Part, held: bool) -> Part:
 
 
 def _renumber(part: Part, columns: list[int], n_classes: int, start: int) -> Part:
-    cells = (
-        part.labels.data.copy(),
-        np.array(columns, np.int32)[part.labels.indices],
-        part.labels.indptr.copy(),
-    )
-    labels = csr_array(cells, (len(part.rows), n_classes))
-    labels.sum_duplicates()  # Two spellings of one label, in one row.
-    labels.data[:] = 1
-    return part._replace(labels=labels, rows=part.rows + start)
+    return part.renumbered(columns, n_classes)._replace(rows=part.rows + start)
+
+
+def _count(part: Part) -> tuple[np.ndarray, np.ndarray, bool]:
+    """The part's sizes as in `Summary`, each class's documents, and whether it is multi-label."""
+    labelled = part.weights > 0
+    documents = np.bincount(labelled, minlength=2)
+    tokens = np.bincount(labelled, np.diff(part.tokens.bounds), minlength=2).astype(np.int64)
+    counts = np.bincount(part.labels.indices, minlength=part.labels.shape[1])
+    multilabel = (np.diff(part.labels.indptr)[labelled] != 1).any()
+    return np.column_stack([documents, tokens]), counts, bool(multilabel)
+
+
+def _relabel(part: Part, labelling: tuple[csr_array, np.ndarray]) -> Part:
+    labels, weights = labelling
+    part = part.take(part.rows != EXAMPLE)
+    return part._replace(labels=labels[part.rows], weights=weights[part.rows])
+
+
+def _append(part: Part, more: Part | None) -> Part:
+    return part if more is None else Part.join([part, more])
+
+
+def _sample_texts(part: Part, n: int) -> list[tuple[int, str]]:
+    fingerprints, firsts = np.unique(part.fingerprints, return_index=True)
+    return list(zip(fingerprints[:n].tolist(), part.texts[firsts[:n]], strict=True))
 
 
 def _dealt(part: Part, shard: int, count: int, unlabelled_share: float) -> Part:
     wanted = (part.weights > 0) | (part.fingerprints < unlabelled_share * FINGERPRINTS)
-    return part.take(wanted & (part.fingerprints % count == shard))
+    return part.take((wanted & (part.fingerprints % count == shard)) | (part.rows == EXAMPLE))

@@ -20,6 +20,7 @@ from topicboost.text.lexicon import Lexicon
 class Input(NamedTuple):
     source: Source
     labelled: bool = True  # False: ignore any labels that it has
+    keep_text: bool = False
 
 
 class InputSummary(NamedTuple):
@@ -61,7 +62,8 @@ def read_input(given: Input) -> tuple[list[Part], InputSummary]:
         for batch in given.source.batches(PART_CHARACTERS, PART_DOCUMENTS):
             rows = batch.labels if given.labelled and batch.labels else [()] * len(batch)
             limits.check_labels(len({label for row in rows for label in row}))
-            part, summary = make_part(as_documents(batch.fields), [row or None for row in rows])
+            labels = [row or None for row in rows]
+            part, summary = make_part(as_documents(batch.fields), labels, keep_text=given.keep_text)
             parts.append(part)
             summaries.append(summary._replace(lexicon={}))
             lexicon = Counter(Lexicon(lexicon + Counter(summary.lexicon)).counts)
@@ -76,9 +78,11 @@ def read_here(inputs: Sequence[Input]) -> tuple[Shards[Part], list[InputSummary]
     return Shards(part for parts, _ in read for part in parts), [reading for _, reading in read]
 
 
-def read_corpus(inputs: Sequence[Input], reader: Reader = read_here) -> tuple[Corpus, list[str]]:
+def read_corpus(
+    inputs: Sequence[Input], reader: Reader = read_here, keep_text: bool = False
+) -> tuple[Corpus, list[str]]:
     """The corpus, and sentences that say what was read."""
-    parts, readings = reader(inputs)
+    parts, readings = reader([given._replace(keep_text=keep_text) for given in inputs])
     summaries = [summary for reading in readings for summary in reading.summaries]
     spelling = merge_spellings(sum((Counter(summary.label_counts) for summary in summaries), Counter()))
     notes = [note for reading in readings for note in reading.notes] + describe_merges(spelling)
@@ -86,4 +90,5 @@ def read_corpus(inputs: Sequence[Input], reader: Reader = read_here) -> tuple[Co
     columns = inputs[0].source.columns
     roles = [(columns.title, TITLE), (columns.abstract, SUMMARY), (columns.keywords, SUMMARY)]
     fields = [(name, part) for name, part in roles if name] + [(name, BODY) for name in columns.text]
-    return replace(corpus, fields=tuple(fields), about={"columns": columns.to_json()}), notes
+    about = {"columns": columns.to_json()}
+    return replace(corpus, fields=tuple(fields), about=about, has_text=keep_text), notes

@@ -7,26 +7,29 @@ from typing import Any
 
 import numpy as np
 
-from topicboost import limits, progress
+from topicboost import progress
 from topicboost.corpus.corpus import PART_CHARACTERS, PART_DOCUMENTS, Corpus, make_part
-from topicboost.corpus.label_rows import Row, is_indicator, label_rows
+from topicboost.corpus.label_rows import Row, classes_of, is_indicator, label_rows
 from topicboost.errors import DataError, SettingError
 from topicboost.parallel.shards import Shards
 from topicboost.text.documents import as_documents, as_list
 
 
-def corpus_of(texts: Any, labels: Any = None, sample_weight: Any = None, class_weight: Any = None) -> Corpus:
+def corpus_of(
+    texts: Any,
+    labels: Any = None,
+    sample_weight: Any = None,
+    class_weight: Any = None,
+    keep_text: bool = False,
+) -> Corpus:
+    """The corpus of `texts`. With `keep_text`, it keeps each text's opening beside its tokens."""
     documents = as_documents(texts)
     rows, multilabel = label_rows([None] * len(documents) if labels is None else labels)
     if len(rows) != len(documents):
         raise DataError(f"There are {len(documents):,} texts but {len(rows):,} labels.")
     _refuse_label_column(texts, rows)
     counts = Counter(label for row in rows for label in row or ())
-    limits.check_labels(len(counts))
-    if len({isinstance(label, str) for label in counts}) > 1:
-        raise DataError(
-            f"The labels mix strings and numbers: {list(counts)[:10]}. Mark a missing one with None."
-        )
+    classes_of(rows)
     weights = _weights(rows, counts, sample_weight, class_weight)
     if not weights.all():
         kept = np.flatnonzero(weights).tolist()
@@ -35,7 +38,7 @@ def corpus_of(texts: Any, labels: Any = None, sample_weight: Any = None, class_w
     with progress.step("Reading the words", len(documents)) as advance:
         for batch in documents.batches(PART_CHARACTERS, PART_DOCUMENTS * 4):
             end = start + len(batch)
-            part, summary = make_part(batch, rows[start:end], weights[start:end])
+            part, summary = make_part(batch, rows[start:end], weights[start:end], keep_text)
             parts.append(part)
             summaries.append(summary)
             start = end
@@ -46,7 +49,7 @@ def corpus_of(texts: Any, labels: Any = None, sample_weight: Any = None, class_w
             label_counts=counted | {c: 0 for c in range(labels.shape[1]) if c not in counted}
         )
     corpus = Corpus.assemble(Shards(parts), summaries)
-    return replace(corpus, multilabel=multilabel, fields=documents.fields)
+    return replace(corpus, multilabel=multilabel, fields=documents.fields, has_text=keep_text)
 
 
 def _refuse_label_column(texts: Any, rows: list[Row]) -> None:

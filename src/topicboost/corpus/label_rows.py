@@ -1,9 +1,11 @@
 """Whatever a user passes as `labels`, as a tuple of labels for each document."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
+from topicboost import limits
 from topicboost.errors import DataError
 from topicboost.text.documents import as_list, is_missing
 
@@ -27,6 +29,15 @@ def label_rows(labels: Any) -> tuple[list[Row], bool]:
     values = as_list(np.asarray(labels) if hasattr(labels, "columns") else labels, "labels")
     multilabel = any(isinstance(value, _COLLECTIONS) for value in values)
     return list(map(_row, values)), multilabel
+
+
+def classes_of(rows: Iterable[Row]) -> list[Any]:
+    """The distinct labels of all rows, sorted."""
+    labels = list(dict.fromkeys(label for row in rows for label in row or ()))
+    limits.check_labels(len(labels))
+    if len({isinstance(label, str) for label in labels}) > 1:
+        raise DataError(f"The labels mix strings and numbers: {labels[:10]}. Mark a missing one with None.")
+    return sorted(labels)
 
 
 def _row(value: Any) -> Row:

@@ -21,6 +21,7 @@ _PART_OF_NAME = {
     **dict.fromkeys(("abstract", "summary", "keywords", "摘要", "关键词"), SUMMARY),
 }
 _STANDARD_NAMES = {"title", "abstract", "keywords", "text"}
+OPENING_CHARACTERS = 2_000  # More than an encoder reads of a text.
 _BATCH_CHARACTERS = 250_000
 _BATCH_DOCUMENTS = 2_000
 
@@ -39,6 +40,11 @@ class Documents:
     def __getitem__(self, index: int) -> str:
         """One document as it reads, with a line break after each field."""
         return "\n".join(filter(None, self.parts[index * self.width : (index + 1) * self.width]))
+
+    def openings(self) -> list[str]:
+        """The start of each document, which is what a corpus keeps and an encoder reads."""
+        texts = self.parts if self.width == 1 else map(self.__getitem__, range(len(self)))
+        return [text[:OPENING_CHARACTERS] for text in texts]
 
     def take(self, indexes: Iterable[int]) -> "Documents":
         rows = (self.parts[index * self.width : (index + 1) * self.width] for index in indexes)
