@@ -60,7 +60,7 @@ def test_the_matrix_leads_to_documents(page, report):
 
 
 def test_markup_stays_text(page):
-    assert page.locator("script, img").count() == 0
+    assert page.locator("script, img").count() == 1  # its own script
     assert page.title() == MARKUP
     assert MARKUP in page.locator("#labels tbody th").all_inner_texts()
     assert page.locator("#mistakes .text").first.inner_text().startswith(MARKUP)

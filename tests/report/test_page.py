@@ -99,7 +99,7 @@ def test_what_is_kept_is_bounded(page, model, tickets, monkeypatch):
     survey = surveyed(model, texts, labels, 10)
     assert len(survey.by_pair.shortlists) == 4
     assert [len(case.fields[0]) for case in survey.mistakes.cases if case.row >= 135] == [10_000]
-    assert page(model, texts, labels).count('class="panel"') == 4
+    assert page(model, texts, labels).count("<dialog") == 4
 
 
 def test_the_excerpt_is_where_the_evidence_is(page, model):
