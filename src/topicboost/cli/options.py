@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Group, Parameter
 
+from topicboost import atomic
 from topicboost.cli.console import say
-from topicboost.tables import Batch, Columns, Source, check_format, check_output
+from topicboost.tables import Batch, Columns, InputOptions, Source, check_format
 from topicboost.tables.columns import LabelNeed
 
 if TYPE_CHECKING:
@@ -21,9 +22,11 @@ ModelPath = Annotated[Path, Parameter(help="A model file made by `train`.")]
 RowsOutput = Annotated[
     Path | None,
     Parameter(
-        name=["--output", "-o"], help="A .csv, .tsv, .jsonl or .parquet file, in place of standard output."
+        name=["--output", "-o"],
+        help="An .xlsx, .csv, .tsv, .jsonl or .parquet file, in place of standard output.",
     ),
 ]
+Overwrite = Annotated[bool, Parameter(help="Replace the output even if it holds labels that would be lost.")]
 Threads = Annotated[int | None, Parameter(help="How many threads to use; by default, one for each core.")]
 Seed = Annotated[int, Parameter(help="The same seed and data give the same result.")]
 Cluster = Annotated[str | None, Parameter(help='The address of a Dask scheduler, or "local" to start one.')]
@@ -31,7 +34,7 @@ Cluster = Annotated[str | None, Parameter(help='The address of a Dask scheduler,
 
 @Parameter(name="*", group=Group("Reading the data"))
 @dataclass(frozen=True)
-class Reading:
+class ReadingOptions(InputOptions):
     """How to read DATA. A column is a name or a 1-based number; those not given are found.
 
     Parameters
@@ -39,30 +42,31 @@ class Reading:
     text
         The column with the text. Repeat it to join several.
     label
-        The column with the labels.
+        The column with the labels. Repeat it for several columns of names, or of 0 and 1.
     title
         The column with the titles.
+    separator
+        What stands between the labels in one cell, such as ";". Give "none" to keep each cell whole.
+    exact_labels
+        Keep labels as they are written, so that US and us stay apart.
     sheet
         The name of the one sheet to read from a workbook.
     encoding
         The text encoding, such as utf-8, cp1252 or gb18030.
     """
 
-    text: tuple[str, ...] = ()
-    label: str | None = None
-    title: str | None = None
-    sheet: str | None = None
-    encoding: str | None = None
-
     @property
     def columns(self) -> Columns:
-        return Columns(self.text, self.title, self.label)
+        return Columns(self.text, self.title, next(iter(self.label), None))
 
-    def open_for(self, model: "Model", path: str, labels: LabelNeed) -> Source:
+    def open_for(self, model: "Model", path: str, labels: LabelNeed, extra: Sequence[str] = ()) -> Source:
         """Open data for a model, with the columns that it was trained on."""
         from topicboost.review.sources import open_for
 
-        return open_for(model, path, labels, self.columns, self.encoding, self.sheet)
+        return open_for(model, path, labels, self, extra)
+
+
+Reading = ReadingOptions
 
 
 def batches(source: Source) -> Iterator[Batch]:
@@ -71,8 +75,13 @@ def batches(source: Source) -> Iterator[Batch]:
     say(*source.notes())
 
 
-def check_rows_output(output: Path | None, inputs: Sequence[str | Path]) -> None:
-    """Refuse, before any work, an output of rows that could not be written or would replace an input."""
+def check_output(output: Path, inputs: Sequence[str | Path], overwrite: bool = False) -> None:
+    """Refuse, before any work, an output that cannot be written, or would replace an input or labels."""
+    atomic.check_output(output, inputs)
+
+
+def check_rows_output(output: Path | None, inputs: Sequence[str | Path], overwrite: bool = False) -> None:
+    """`check_output` for rows, whose format the name must give. None is standard output."""
     if output is not None:
         check_format(output)
-        check_output(output, inputs)
+        check_output(output, inputs, overwrite)

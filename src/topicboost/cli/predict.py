@@ -12,7 +12,8 @@ from topicboost.cli.options import (
     Cluster,
     Data,
     ModelPath,
-    Reading,
+    Overwrite,
+    ReadingOptions,
     RowsOutput,
     Threads,
     batches,
@@ -29,11 +30,12 @@ def predict(
     /,
     *,
     output: RowsOutput = None,
+    overwrite: Overwrite = False,
     top_k: int = 1,
     threshold: float | None = None,
     threads: Threads = None,
     cluster: Cluster = None,
-    reading: Reading = Reading(),
+    reading: ReadingOptions = ReadingOptions(),
 ) -> None:
     """Label documents: each input row, then `predicted`, `confidence` and `prediction_note`.
 
@@ -47,9 +49,9 @@ def predict(
         Leave `predicted` empty where the confidence is below this.
     """
     check_answer_settings(top_k, threshold)
-    check_rows_output(output, [model, data])
+    check_rows_output(output, [model, data], overwrite)
     loaded = load(model)
-    source = reading.open_for(loaded, data, "none" if reading.label is None else "optional")
+    source = reading.open_for(loaded, data, "optional" if reading.label else "none")
     ranks = range(2, min(top_k, len(loaded.labels.names)) + 1)
     added = [
         "predicted",

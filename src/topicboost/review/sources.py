@@ -1,9 +1,12 @@
 """Open users' files for a trained model."""
 
+from collections.abc import Sequence
+
 from topicboost.atomic import StrPath
 from topicboost.model.model import Model
-from topicboost.tables import Columns, Source, open_source
+from topicboost.tables import Columns, InputOptions, Source
 from topicboost.tables.columns import LabelNeed
+from topicboost.tables.names import distinct, folded, is_unnamed
 from topicboost.text.documents import BODY, SUMMARY, TITLE
 
 
@@ -11,21 +14,24 @@ def open_for(
     model: Model,
     path: StrPath,
     labels: LabelNeed,
-    chosen: Columns = Columns(),
-    encoding: str | None = None,
-    sheet: str | None = None,
+    options: InputOptions = InputOptions(),  # noqa: B008 (frozen)
+    extra: Sequence[str] = (),
 ) -> Source:
-    """Open `path` with the columns that the model was trained on, except for those `chosen`."""
+    """Open `path` with the columns that the model was trained on, except for those that `options` name."""
     known = list(map(str, model.labels.names))
-    return open_source(
-        path,
-        chosen,
-        encoding=encoding,
-        sheet=sheet,
-        labels=labels,
-        trained=columns_of(model),
-        known_labels=known,
-    )
+    return options.open(path, labels, trained=columns_of(model), known_labels=known, extra=extra)
+
+
+def label_columns(source: Source, model: Model | None = None) -> tuple[list[str], list[str]]:
+    """The columns in which a user should type labels, and those of them that `source` does not have yet."""
+    present = set(map(folded, source.header))
+    wanted = list(source.columns.labels)
+    if not wanted:
+        trained = columns_of(model).labels if model else ()
+        wanted = [name for name in trained if not is_unnamed(name) and folded(name) not in present]
+    wanted = wanted or ["label"]
+    own = set(map(folded, distinct(source.header))) if source.columns.labels else set()
+    return wanted, [name for name in wanted if folded(name) not in own]
 
 
 def columns_of(model: Model) -> Columns:

@@ -23,6 +23,10 @@ class Columns:
     # Of the table that they were found in; it matters without a header.
     width: int = field(default=0, compare=False)
 
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return (self.label,) if self.label else ()
+
     def named(self) -> list[str]:
         return [name for name in (*self.text, self.title, self.label, self.abstract, self.keywords) if name]
 

@@ -4,8 +4,11 @@ import json
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Callable, Iterable
 
 from topicboost.tables.cells import Cell, as_text
+
+Label = str | int | float | bool
 
 _PYTHON_ITEM = r"""'([^']*)'|"([^"]*)\""""
 _PYTHON_LIST = re.compile(rf"[\[({{](?:\s*(?:{_PYTHON_ITEM})(?:\s*,)?)+\s*[\])}}]")
@@ -21,8 +24,17 @@ def label_key(label: str) -> str:
     return whole[1] if (whole := _WHOLE_FLOAT.fullmatch(key)) else key
 
 
-def merge_spellings(counts: Counter[str]) -> dict[str, str]:
+def label_matcher(known: Iterable[Label]) -> Callable[[str], Label]:
+    """A function that gives the known label which a written one stands for, or else the written one."""
+    exact = {str(label): label for label in known}
+    similar = {label_key(spelling): label for spelling, label in reversed(exact.items())}
+    return lambda written: exact[written] if written in exact else similar.get(label_key(written), written)
+
+
+def merge_spellings(counts: Counter[str], exact: bool = False) -> dict[str, str]:
     """Map each label to its commonest spelling; among equally common ones, the first in sorted order."""
+    if exact:
+        return {label: label for label in counts}
     commonest: dict[str, str] = {}
     for label in sorted(counts, key=lambda label: (-counts[label], label.strip())):
         commonest.setdefault(label_key(label), label.strip())

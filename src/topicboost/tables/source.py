@@ -17,6 +17,7 @@ from topicboost.tables.columns import Columns, LabelNeed, Request
 from topicboost.tables.decoding import check_encoding
 from topicboost.tables.formats import open_table
 from topicboost.tables.labels import label_key, labels_in
+from topicboost.tables.layout import Chooser
 from topicboost.tables.notes import Notes, quoted
 from topicboost.tables.roles import find_layout
 from topicboost.tables.table import Table
@@ -33,6 +34,12 @@ class Batch:
     _cells: list[Row] = field(repr=False)
     _width: int = field(repr=False)
     _guarded: bool = field(repr=False)
+    extra: dict[str, list[Any]] = field(default_factory=dict)
+
+    @property
+    def label_rows(self) -> list[tuple[str, ...] | None]:
+        """Each row's labels: None if it is unlabelled, and () if it is marked as having none."""
+        return [row or None for row in self.labels or [()] * len(self)]
 
     def __len__(self) -> int:
         return len(self._cells)
@@ -48,7 +55,7 @@ class Batch:
 class Source:
     """A file, a folder or standard input, with its columns found. `open_source` makes one."""
 
-    def __init__(self, path: StrPath, request: Request) -> None:
+    def __init__(self, path: StrPath, request: Request, extra: Sequence[str] = ()) -> None:
         piped = os.fspath(path) == "-"
         self.name = "standard input" if piped else os.fspath(path)
         self._path = None if piped else Path(path).absolute()
@@ -59,6 +66,8 @@ class Source:
         except DataError as error:  # How the file was read, such as from which sheet, may be the cause.
             error.args = (" ".join([str(error), *table.remarks]),)
             raise
+        self._extra = {name: Chooser(table, self.name, request).chosen(name, "it") for name in extra}
+        self.exact_labels = self.multilabel = False
         self.header = table.header
         self.columns = self._layout.columns()
         self.format = table.format
@@ -140,7 +149,8 @@ class Source:
             if not text or text.isspace():
                 self._notes.add("Documents with an empty text", f"document {number}")
         self._count += len(cells)
-        return Batch(fields, self._labels(cells), cells, len(self.header), bool(self._table.delimiter))
+        extra = {name: [row[place] for row in cells] for name, place in self._extra.items()}
+        return Batch(fields, self._labels(cells), cells, len(self.header), bool(self._table.delimiter), extra)
 
     def _labels(self, rows: list[Row]) -> list[tuple[str, ...]] | None:
         place = self._layout.label
@@ -162,6 +172,7 @@ def open_source(
     labels: LabelNeed,
     trained: Columns | None = None,
     known_labels: Sequence[str] = (),
+    extra: Sequence[str] = (),
 ) -> Source:
     """Open a file, a folder or "-", and settle its columns.
 
@@ -171,4 +182,4 @@ def open_source(
     if encoding is not None:
         check_encoding(encoding)
     keys = frozenset(label_key(str(label)) for label in known_labels)
-    return Source(path, Request(chosen, trained or Columns(), labels, keys, encoding, sheet))
+    return Source(path, Request(chosen, trained or Columns(), labels, keys, encoding, sheet), extra)

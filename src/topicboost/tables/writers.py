@@ -3,7 +3,7 @@
 import csv
 import gzip
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from types import SimpleNamespace
@@ -25,7 +25,12 @@ def check_format(path: StrPath | None) -> None:
 
 @contextmanager
 def write_rows(
-    path: StrPath | None, header: list[str], *, like: Source | None = None
+    path: StrPath | None,
+    header: list[str],
+    *,
+    like: Source | None = None,
+    choices: Mapping[str, Sequence[Cell]] | None = None,
+    replaceable: bool = True,
 ) -> Iterator[Callable[[Rows], None]]:
     """Yield a function that writes rows. `like` is the input whose columns come first in `header`.
 
