@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from topicboost.topics.plsa import PLSA as PLSA
     from topicboost.topics.svdlda import SVDLDA as SVDLDA
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Each name is imported at first use, so that prediction never waits for scikit-learn.
 _HOMES = {

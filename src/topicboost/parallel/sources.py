@@ -4,7 +4,8 @@ Numba builds helpers, intrinsics and constants from other modules into a kernel'
 covers the kernel's module and all that it imports from its own package, directly or not.
 """
 
-# ruff: noqa: PTH (this runs at every start-up, and pathlib is slower)
+# This runs at every start-up, and pathlib is slower.
+# ruff: noqa: PTH
 
 import hashlib
 import os
