@@ -13,7 +13,7 @@ import topicboost
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 FENCED = re.compile(r"^```.*?^```", re.DOTALL | re.MULTILINE)
-# A block after `<!-- not run: REASON -->` is left out, and one after `<!-- needs a download -->` is run by CI.
+# A block after `<!-- not run: REASON -->` is left out; one after `<!-- needs a download -->` runs only in CI.
 EXAMPLE = re.compile(r"^(?:<!-- ([^\n]*) -->\n+)?```python\n(.*?)^```", re.DOTALL | re.MULTILINE)
 PUBLIC = [
     (module, name)

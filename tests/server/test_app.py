@@ -5,6 +5,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from fastapi import Depends, FastAPI, Header, HTTPException
 from fastapi.testclient import TestClient
 from hypothesis import given
 from hypothesis import strategies as st
@@ -27,7 +28,8 @@ def predictions(client, texts, **options):
 
 
 def plain(answers):
-    return [{"predicted": answer.predicted, "confidence": answer.confidence} for answer in answers]
+    sent = ("predicted", "confidence", "unfamiliar")
+    return [{key: value for key, value in answer._asdict().items() if key in sent} for answer in answers]
 
 
 @pytest.mark.parametrize("count", [0, 1, 270])
@@ -145,6 +147,44 @@ def test_health_and_description(client, model):
     schema = paths["/predict"]["post"]["requestBody"]["content"]["application/json"]["schema"]
     assert schema["required"] == ["texts"] and "$defs" not in schema
     assert client.get("/docs").status_code == client.get("/redoc").status_code == 404
+
+
+@pytest.mark.parametrize(
+    ("path", "body"), [("/predict", {"texts": ["card"]}), ("/explain", {"text": "card"})]
+)
+def test_an_including_routers_dependencies_apply(model, path, body):
+    def signed_in(token: str = Header("")):
+        if token != "right":
+            raise HTTPException(401)
+
+    outer = FastAPI()
+    outer.include_router(create_app(model).router, dependencies=[Depends(signed_in)])
+    client = TestClient(outer)
+    assert client.post(path, json=body).status_code == 401
+    assert client.post(path, json=body, headers={"token": "right"}).status_code == 200
+    assert client.post(path, json={}, headers={"token": "right"}).status_code == 422
+
+
+@pytest.mark.parametrize(
+    ("headers", "status"),
+    [
+        ({}, 200),
+        ({"Host": "LocalHost:8000", "Origin": "http://localhost:8000"}, 200),
+        ({"Host": "[::1]:8000"}, 200),
+        ({"Host": "proxy.example:443", "Origin": "https://proxy.example"}, 200),
+        ({"Host": "other.example:8000"}, 403),
+        ({"Host": "127.0.0.1.other.example"}, 403),
+        ({"Host": "["}, 403),
+        ({"Origin": "https://other.example"}, 403),
+        ({"Origin": "http://127.0.0.1:3000"}, 403),
+        ({"Origin": "null"}, 403),
+    ],
+)
+def test_a_foreign_host_or_origin_is_refused_on_loopback(model, headers, status):
+    # This client calls the application directly and opens no socket.
+    client = TestClient(create_app(model, allowed_hosts=["Proxy.example"]), base_url="http://127.0.0.1:8000")
+    assert client.get("/health", headers=headers).status_code == status
+    assert client.post("/predict", json={"texts": ["card"]}, headers=headers).status_code == status
 
 
 def test_limits_must_be_positive(model):

@@ -4,6 +4,7 @@ import signal
 import socket
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
@@ -13,9 +14,15 @@ from topicboost.cli import run
 
 
 @pytest.fixture
-def server(model_file):
-    """A running `topicboost serve`, and its port."""
-    command = [sys.executable, "-m", "topicboost", "serve", model_file, "--port", "0", "--max-body", "2000"]
+def server(model_file, request):
+    """A running `topicboost serve`, and its port. The parameter is code that shortens a wait."""
+    script = f"""
+from topicboost.cli import main
+from topicboost.server import reading, running
+{getattr(request, "param", "")}
+main()
+"""
+    command = [sys.executable, "-c", script, "serve", model_file, "--port", "0", "--max-body", "2000"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         try:
             announcement = next(line for line in process.stderr if line.startswith("Serving"))
@@ -42,7 +49,7 @@ def test_many_clients_and_careless_ones(server, model, texts):
     client = httpx.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False, timeout=30)
     with client, ThreadPoolExecutor(32) as pool:
         replies = pool.map(lambda text: client.post("/predict", json={"texts": [text]}).json(), texts)
-        found = [tuple(reply["predictions"][0].values()) for reply in replies]
+        found = [tuple(reply["predictions"][0].values())[:2] for reply in replies]
     assert found == [answer[:2] for answer in model.answer(texts)]
 
     process.send_signal(signal.SIGINT)
@@ -60,6 +67,31 @@ def test_a_request_under_way_is_finished_before_stopping(server):
         connection.sendall(body)
         assert b'"predicted": "billing"' in connection.makefile("rb").read()
     assert (process.wait(30), process.stderr.read()) == (0, "Stopped.\n")
+
+
+@pytest.mark.parametrize("server", ["reading.STALL_SECONDS = 0.2"], indirect=True)
+def test_a_stalled_body_and_a_foreign_page_are_refused(server):
+    _, port = server
+    with begin(port, "Content-Length: 50") as connection:
+        connection.sendall(b'{"texts"')
+        assert b" 408 " in connection.makefile("rb").read()  # Reading ends only if the server hangs up.
+    with begin(port, "Content-Length: 0\r\nOrigin: https://other.example") as connection:
+        assert b" 403 " in connection.recv(4096)
+
+
+@pytest.mark.parametrize(
+    ("server", "signals"),
+    [("running.GRACE_SECONDS = 0.2", [signal.SIGHUP]), ("", [signal.SIGINT, signal.SIGINT])],
+    indirect=["server"],
+)
+def test_stopping_during_a_stalled_request_is_quiet(server, signals):
+    process, port = server
+    with begin(port, "Content-Length: 50\r\nExpect: 100-continue") as connection:
+        assert b" 100 " in connection.recv(4096)
+        for stop in signals:
+            process.send_signal(stop)
+            time.sleep(0.3)
+        assert (process.wait(30), process.stderr.read()) == (0, "Stopped.\n")
 
 
 def test_a_port_in_use_is_one_message(model_file, capsys):

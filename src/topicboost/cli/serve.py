@@ -1,7 +1,5 @@
 """`topicboost serve`."""
 
-import ipaddress
-
 from topicboost import load
 from topicboost.cli.console import say, working
 from topicboost.cli.options import ModelPath, Threads
@@ -14,6 +12,7 @@ def serve(
     *,
     port: int = 8000,
     host: str = "127.0.0.1",
+    allow_host: tuple[str, ...] = (),
     max_body: int = MAX_BODY,
     max_texts: int = MAX_TEXTS,
     threads: Threads = None,
@@ -26,19 +25,25 @@ def serve(
         The port to listen on; 0 takes any free one.
     host
         The address to listen on. By default only this computer can connect.
+    allow_host
+        A further name to accept in Host and Origin on a loopback address, such as a proxy's. Repeatable.
     max_body
         The most bytes in one request.
     max_texts
         The most texts in one request.
     """
     require_extra()
-    from topicboost.server import running
+    from topicboost.server import guard, running
 
     with running.listen(host, port) as listener, working(threads, bars=False):
-        app = create_app(load(model), max_body=max_body, max_texts=max_texts)
-        address, port = listener.getsockname()[:2]
-        if not ipaddress.ip_address(address).is_loopback:
+        address = listener.getsockname()[0]
+        if guard.is_loopback(address):
+            # --host may be a name for the loopback address, which clients will then send.
+            hosts = [*allow_host, *{host} - {address, "localhost"}]
+        else:
+            hosts = [guard.ANY_HOST]
             say("There is no authentication: anyone who can reach this address can use the model.")
-        url = f"http://[{address}]:{port}" if ":" in address else f"http://{address}:{port}"
+        app = create_app(load(model), max_body=max_body, max_texts=max_texts, allowed_hosts=hosts)
+        url = running.url_of(listener)
         running.run(app, listener, lambda: say(f"Serving {model} at {url} (Ctrl-C stops it)."))
     say("Stopped.")

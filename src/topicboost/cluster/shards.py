@@ -17,9 +17,11 @@ class ClusterShards(Shards[Part]):
         self.client = client
 
     def share(self, value: Result) -> "ClusterShards[Result]":
+        """`value` as the result of a task, so that it travels to each worker once."""
         return self._run([(_same, [value])])
 
     def fetch(self) -> Iterator[Part]:
+        """Bring the parts from the workers, one at a time and in order."""
         return (future.result().value for future in self.parts)
 
     def _run(self, calls: list[Call]) -> "ClusterShards[Any]":

@@ -18,6 +18,8 @@ _INT32 = ir.IntType(32)
 
 
 class LanesType(types.Type):
+    """Numba's type for a vector of `LANES` float32 values."""
+
     def __init__(self) -> None:
         super().__init__(name="Lanes")
 

@@ -32,12 +32,11 @@ class Shards(Generic[Part]):
         An argument that is itself `Shards` is paired part by part or, if it has one part, goes to every
         call. Pass `each([...])` to give each call a value of its own.
         """
-        return self._run(
-            [
-                (function, [part, *(_argument(value, index) for value in arguments)])
-                for index, part in enumerate(self.parts)
-            ]
-        )
+        calls: list[Call] = []
+        for index, part in enumerate(self.parts):
+            own_arguments = [_argument(value, index) for value in arguments]
+            calls.append((function, [part, *own_arguments]))
+        return self._run(calls)
 
     def combine(self, function: Callable[..., Result], *arguments: Any) -> "Shards[Result]":
         """One part, made by `function(all the parts, *arguments)`."""

@@ -5,7 +5,7 @@ covers the kernel's module and all that it imports from its own package, directl
 """
 
 # This runs at every start-up, and pathlib is slower.
-# ruff: noqa: PTH
+# ruff: noqa: PTH116, PTH118, PTH123
 
 import hashlib
 import os

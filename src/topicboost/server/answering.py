@@ -1,24 +1,36 @@
-"""What the model says to each kind of request, apart from HTTP."""
+"""The reply to each kind of request, apart from HTTP."""
 
 from typing import Any
 
 from topicboost import __version__
 from topicboost.model.answers import NO_KNOWN_WORDS, Answer
 from topicboost.model.model import Model
-from topicboost.server.messages import ExplainRequest, Health, Prediction, Predictions, PredictRequest, Text
+from topicboost.server.messages import (
+    ExplainRequest,
+    Health,
+    PredictionReply,
+    PredictReply,
+    PredictRequest,
+    Text,
+)
 from topicboost.text.documents import Documents, as_documents
 
+_ALWAYS_SENT = [name for name in Answer._fields if name in PredictionReply.__required_keys__]
 
-def predict(model: Model, request: PredictRequest) -> Predictions:
+
+def predict(model: Model, request: PredictRequest) -> PredictReply:
+    """The reply to `POST /predict`."""
     answers = model.answer(documents(model, request.texts), top_k=request.top_k, threshold=request.threshold)
     return {"predictions": [_prediction(answer, request.top_k > 1) for answer in answers]}
 
 
 def explain(model: Model, request: ExplainRequest) -> dict[str, Any]:
+    """The reply to `POST /explain`."""
     return model.explain(documents(model, [request.text]), request.label, request.against).to_json()
 
 
 def health(model: Model) -> Health:
+    """The reply to `GET /health`."""
     return {
         "status": "ok",
         "version": __version__,
@@ -47,8 +59,8 @@ def documents(model: Model, texts: list[Text]) -> Documents:
     return Documents(parts, 3)
 
 
-def _prediction(answer: Answer, with_top: bool) -> Prediction:
-    prediction: Prediction = {"predicted": answer.predicted, "confidence": answer.confidence}
+def _prediction(answer: Answer, with_top: bool) -> PredictionReply:
+    prediction: Any = {name: getattr(answer, name) for name in _ALWAYS_SENT}
     if with_top:
         prediction["top"] = [{"predicted": label, "confidence": share} for label, share in answer.top]
     if not answer.known:

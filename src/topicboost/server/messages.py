@@ -24,46 +24,60 @@ Text = Annotated[
 ]
 
 
-class Question(BaseModel):
-    # A misspelt option is refused, as it would otherwise be ignored in silence.
+class StrictRequest(BaseModel):
+    """A request in which a misspelt key is refused, as it would otherwise be ignored in silence."""
+
     model_config = ConfigDict(extra="forbid", strict=True)
 
 
-class PredictRequest(Question):
+class PredictRequest(StrictRequest):
+    """Texts to label."""
+
     texts: list[Text] = Field(fail_fast=True)
     top_k: int = Field(1, ge=1, le=MAX_TOP_K, description="Above 1, also list this many labels as `top`.")
     threshold: float | None = Field(None, ge=0, le=1, description="Predict no label below this confidence.")
 
 
-class ExplainRequest(Question):
+class ExplainRequest(StrictRequest):
+    """A text whose label is to be explained."""
+
     text: Text
     label: Label | None = Field(None, description="The label to explain; by default the likeliest.")
     against: Label | None = Field(None, description="A label to compare it with.")
 
 
-class Candidate(TypedDict):
+class RankedLabel(TypedDict):
+    """One of the likeliest labels."""
+
     predicted: Label
     confidence: float
 
 
-class Prediction(TypedDict):
+class PredictionReply(TypedDict):
+    """The answer for one text."""
+
     predicted: Label | list[Label] | None
     confidence: float
-    top: NotRequired[list[Candidate]]
+    unfamiliar: Annotated[bool, Field(description="Whether the text is unlike the training texts.")]
+    top: NotRequired[list[RankedLabel]]
     note: NotRequired[Annotated[str, Field(description="Present if the text has no known words.")]]
 
 
-class Predictions(TypedDict):
-    predictions: list[Prediction]
+class PredictReply(TypedDict):
+    """An answer for each text, in order."""
+
+    predictions: list[PredictionReply]
 
 
-class Evidence(TypedDict):
+class EvidenceReply(TypedDict):
+    """What one word, phrase or topic adds to the score."""
+
     name: str
     weight: float
     topic: NotRequired[int | None]
 
 
-class Explanation(TypedDict):
+class ExplanationReply(TypedDict):
     """`baseline` plus the weights of `words` is `score`, and so is `baseline` plus those of `topics`."""
 
     label: Label
@@ -72,11 +86,13 @@ class Explanation(TypedDict):
     baseline: float
     against: Label | None
     known: bool
-    words: list[Evidence]
-    topics: list[Evidence]
+    words: list[EvidenceReply]
+    topics: list[EvidenceReply]
 
 
 class Health(TypedDict):
+    """The version, and what the model takes and gives."""
+
     status: str
     version: str
     labels: list[Label]
@@ -85,4 +101,6 @@ class Health(TypedDict):
 
 
 class Refusal(TypedDict):
+    """What is wrong with a request."""
+
     detail: str

@@ -1,5 +1,6 @@
-"""A request's body as a checked question, or a refusal that says what to change."""
+"""A request's body as a checked request, or a refusal that says what to change."""
 
+import asyncio
 import json
 from typing import TypeVar
 
@@ -9,27 +10,40 @@ from starlette.requests import ClientDisconnect
 
 from topicboost.errors import DataError
 from topicboost.limits import check_limit
-from topicboost.server.messages import Question
+from topicboost.server.messages import StrictRequest
+from topicboost.server.responses import BodyTimeoutError
 
-Asked = TypeVar("Asked", bound=Question)
-_ADVICE = "Send less at a time, or raise --max-body."
+Parsed = TypeVar("Parsed", bound=StrictRequest)
+# A body may pause for as long as a few lost packets take, and must end even if it comes a byte at a time.
+STALL_SECONDS = 10
+BODY_SECONDS = 300
 
 
-async def read_body(request: Request, max_bytes: int) -> bytearray:
-    """The body, of which no more than about `max_bytes` is ever held."""
+async def read_body(request: Request, max_bytes: int, advice: str = "Send less at a time.") -> bytearray:
+    """The body, of which no more than about `max_bytes` is ever held. `advice` goes with that refusal."""
     if (declared := request.headers.get("content-length", "")).isdecimal():
-        check_limit(int(declared), max_bytes, "bytes in one request", _ADVICE)
+        check_limit(int(declared), max_bytes, "bytes in one request", advice)
     body = bytearray()
+    now = asyncio.get_running_loop().time
+    deadline = now() + BODY_SECONDS
     try:
-        async for chunk in request.stream():  # A chunked body declares no length.
-            body += chunk
-            check_limit(len(body), max_bytes, "bytes in one request", _ADVICE)
+        async with asyncio.timeout(STALL_SECONDS) as timeout:
+            async for chunk in request.stream():  # A chunked body declares no length.
+                body += chunk
+                check_limit(len(body), max_bytes, "bytes in one request", advice)
+                if chunk:
+                    timeout.reschedule(min(now() + STALL_SECONDS, deadline))
+    except TimeoutError as error:
+        raise BodyTimeoutError(
+            f"The body paused for {STALL_SECONDS} seconds, or took over {BODY_SECONDS} in all."
+        ) from error
     except ClientDisconnect as error:
         raise DataError("The body was cut off.") from error
     return body
 
 
-def parse(body: bytearray, kind: type[Asked]) -> Asked:
+def parse(body: bytearray, kind: type[Parsed]) -> Parsed:
+    """A JSON body, checked against the class `kind`."""
     try:
         # pydantic's own parser refuses lone surrogates, which JavaScript sends when it cuts an emoji in two.
         value = json.loads(body)

@@ -1,6 +1,8 @@
 """Take a port, and serve on it until told to stop."""
 
+import asyncio
 import gc
+import logging
 import os
 import signal
 import socket
@@ -11,7 +13,7 @@ from fastapi import FastAPI
 
 from topicboost.errors import SettingError
 
-_GRACE_SECONDS = 10
+GRACE_SECONDS = 10  # For requests under way at a stop; about as long as service managers wait.
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -34,21 +36,40 @@ def listen(host: str, port: int) -> socket.socket:
     return listener
 
 
+def url_of(listener: socket.socket) -> str:
+    """The address at which clients reach `listener`."""
+    address, port = listener.getsockname()[:2]
+    return f"http://[{address}]:{port}" if ":" in address else f"http://{address}:{port}"
+
+
 def run(app: FastAPI, listener: socket.socket, ready: Callable[[], None]) -> None:
-    """Call `ready`, and serve until SIGINT or SIGTERM. Requests under way are finished first."""
+    """Call `ready`, and serve until a signal to stop. Do any setting up and tidying around this call.
+
+    Requests under way get `GRACE_SECONDS` to finish, or none after a second Ctrl-C.
+    """
     config = uvicorn.Config(
         app,
         ws="none",
+        lifespan="off",
         log_level="warning",
         access_log=False,
         proxy_headers=False,
         server_header=False,
-        timeout_graceful_shutdown=_GRACE_SECONDS,
+        timeout_graceful_shutdown=GRACE_SECONDS,
     )
     server = uvicorn.Server(config)
+
+    def is_a_fault(record: logging.LogRecord) -> bool:
+        """Requests that are given up at a stop are not faults, though uvicorn logs them as errors."""
+        error = record.exc_info[1] if record.exc_info else None
+        return not server.should_exit or not isinstance(error, asyncio.CancelledError | None)
+
+    logging.getLogger("uvicorn.error").addFilter(is_a_fault)
     # Once it has shut down, uvicorn raises the signal again for the handler that it found.
-    for stop in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(stop, server.handle_exit)
+    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+        stop = getattr(signal, name, None)  # Windows has no SIGHUP.
+        if stop and signal.getsignal(stop) != signal.SIG_IGN:
+            signal.signal(stop, server.handle_exit)
     gc.freeze()  # A full collection would otherwise walk all of Numba while every request waits.
     ready()
     server.run([listener])
