@@ -1,25 +1,25 @@
-"""Accuracy and time with all labels, on every corpus."""
+"""Accuracy and time with all labels, on the corpora of longer texts."""
 
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from benchmarks.corpora import Split, names, splits
-from benchmarks.peers import SVM, FastText, f1_scores
+from benchmarks.corpora import Split, long_names, splits
+from benchmarks.peers import SVM, f1_scores
 from benchmarks.tables import markdown, plot, score, timed
 from topicboost import LDABoostClassifier, TopicBoostClassifier, evaluate
 
-OURS, LDABOOST, WORDS, PAIRS, FASTTEXT = (
-    "topicboost",
-    "LDABoost",
-    "SVM, words",
-    "SVM, words and pairs",
-    "fastText",
-)
+OURS = "topicboost"
+LDABOOST = "LDABoost"
+WORDS = "SVM, words"
+PAIRS = "SVM, words and pairs"
+WARM_UP_ROWS = 300
 
 
 class Ours:
+    """One of our classifiers, called as the peers are."""
+
     def __init__(self, kind: Any, train: Split) -> None:
         self.classifier = kind().fit(train.fields, train.labels)
 
@@ -32,80 +32,70 @@ TOOLS: dict[str, Callable[[Split], Any]] = {
     LDABOOST: partial(Ours, LDABoostClassifier),
     WORDS: SVM,
     PAIRS: partial(SVM, pairs=True),
-    FASTTEXT: FastText,
 }
 
 
-class Result(NamedTuple):
-    accuracy: float
+class Measurement(NamedTuple):
+    model: Any
+    predicted: Any
     training: float
     predicting: float
 
+    @property
+    def seconds(self) -> str:
+        return f"{self.training:.2f} / {self.predicting:.3f}"
+
+    def speedup(self, training: float, predicting: float) -> str:
+        """How many times as fast as a peer that takes these times."""
+        return f"{training / self.training:.1f}× / {predicting / self.predicting:.1f}×"
+
+    def calibration_error(self, test: Split) -> float:
+        return evaluate(self.model.classifier, test.fields, test.labels).calibration_error
+
+
+def measure(fit: Callable[[Split], Any], train: Split, test: Split) -> Measurement:
+    """Train and predict. A small run comes first, so that loading libraries and kernels is not timed."""
+    few = train.take(range(min(WARM_UP_ROWS, len(train.labels))))
+    fit(few).predict(few)
+    model, training = timed(partial(fit, train))
+    predicted, predicting = timed(partial(model.predict, test), 0.3)
+    return Measurement(model, predicted, training, predicting)
+
 
 def run(corpora: Path) -> str:
-    results: dict[str, dict[str, Result]] = {}
-    calibration, several = {}, []
-    for name in names(corpora):
+    accuracies, multilabel, times, points = [], [], [], {}
+    for name in long_names(corpora):
         train, test = splits(corpora, name)
-        for tool, fit in TOOLS.items():
-            if train.multilabel and tool not in (OURS, WORDS):
-                continue
-            if tool in (OURS, LDABOOST):  # Compiling, and loading rjieba, are not timed.
-                fit(train.take(range(300))).predict(test.take(range(10)))
-            model, training = timed(partial(fit, train), 3.0)
-            predicted, predicting = timed(partial(model.predict, test), 1.0)
-            if train.multilabel:
-                scores = map(score, f1_scores(test.labels, predicted))
-                several.append((name, tool, *scores, f"{training:.2f}", f"{predicting:.3f}"))
-                continue
-            results.setdefault(name, {})[tool] = Result(test.accuracy(predicted), training, predicting)
-            if tool == OURS:
-                calibration[name] = evaluate(model.classifier, test.fields, test.labels).calibration_error
-    _draw(results)
-    accuracies = [
-        (name, *(score(own.accuracy) for own in row.values()), score(calibration[name]))
-        for name, row in results.items()
-    ]
-    seconds = [
-        (name, *(f"{own.training:.2f} / {own.predicting:.3f}" for own in row.values()))
-        for name, row in results.items()
-    ]
-    ratios = [
-        (
-            name,
-            *(f"{row[peer].training / row[OURS].training:.1f}×" for peer in (WORDS, PAIRS, FASTTEXT)),
-            f"{min(row[WORDS].predicting, row[FASTTEXT].predicting) / row[OURS].predicting:.1f}×",
-        )
-        for name, row in results.items()
-    ]
+        if train.multilabel:
+            for tool in (OURS, WORDS):
+                result = measure(TOOLS[tool], train, test)
+                multilabel.append(
+                    (name, tool, *map(score, f1_scores(test.labels, result.predicted)), result.seconds)
+                )
+            continue
+        results = {tool: measure(fit, train, test) for tool, fit in TOOLS.items()}
+        ours = results[OURS]
+        accuracy = {tool: test.accuracy(result.predicted) for tool, result in results.items()}
+        accuracies.append((name, *map(score, accuracy.values()), score(ours.calibration_error(test))))
+        speedups = [ours.speedup(results[peer].training, results[peer].predicting) for peer in (WORDS, PAIRS)]
+        times.append((name, *(result.seconds for result in results.values()), *speedups))
+        points[name] = {tool: (result.training, accuracy[tool]) for tool, result in results.items()}
+    _draw(points)
+    seconds = "seconds to train / to predict"
     return "\n\n".join(
         [
             markdown(("test accuracy", *TOOLS, "our calibration error"), accuracies),
-            markdown(
-                ("multi-label", "tool", "micro-F1", "macro-F1", "seconds to train", "to predict"), several
-            ),
-            markdown(("seconds to train / to predict", *TOOLS), seconds),
-            markdown(
-                (
-                    "times as fast",
-                    f"train: {WORDS}",
-                    f"train: {PAIRS}",
-                    f"train: {FASTTEXT}",
-                    "predict: the faster peer",
-                ),
-                ratios,
-            ),
+            markdown(("multi-label", "tool", "micro-F1", "macro-F1", seconds), multilabel),
+            markdown((seconds, *TOOLS, f"times as fast as {WORDS}", f"as {PAIRS}"), times),
         ]
     )
 
 
-def _draw(results: dict[str, dict[str, Result]]) -> None:
-    with plot("accuracy-time", len(results), min(3, len(results))) as axes:
-        for panel, (name, row) in zip(axes, results.items(), strict=True):
-            for (tool, own), marker in zip(row.items(), "*Dos^", strict=True):
-                panel.scatter(
-                    own.training, own.accuracy, label=tool, marker=marker, s=220 if tool == OURS else 50
-                )
+def _draw(points: dict[str, dict[str, tuple[float, float]]]) -> None:
+    with plot("accuracy-time", len(points), min(4, len(points))) as axes:
+        for panel, (name, tools) in zip(axes, points.items(), strict=True):
+            for (tool, point), marker in zip(tools.items(), "*Dos", strict=True):
+                panel.scatter(*point, label=tool, marker=marker, s=220 if tool == OURS else 50)
             panel.set(
                 title=name, xscale="log", xlabel="seconds to train", ylabel="accuracy", xlim=(0.05, 100)
             )

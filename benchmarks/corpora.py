@@ -8,6 +8,16 @@ import numpy as np
 
 from topicboost import read
 
+SHORT = (
+    "clinc150",
+    "stackoverflow",
+    "mr",
+    "russian_intents",
+    "livedoor_titles",
+    "wisesight",
+    "thucnews_titles",
+)
+
 
 class Split(NamedTuple):
     fields: dict[str, list[str]]
@@ -65,6 +75,11 @@ class Split(NamedTuple):
 
 def names(corpora: Path) -> list[str]:
     return sorted(path.parent.name for path in corpora.glob("*/train.jsonl.gz"))
+
+
+def long_names(corpora: Path) -> list[str]:
+    """The corpora that are not those of short texts."""
+    return [name for name in names(corpora) if name not in SHORT]
 
 
 def splits(corpora: Path, name: str) -> tuple[Split, Split]:

@@ -7,6 +7,7 @@ from benchmarks import generate
 from benchmarks.processes import Usage, topicboost
 from benchmarks.tables import markdown
 
+NEEDS = ("20news",)
 SMALL = 10_000
 
 
@@ -43,10 +44,10 @@ def _commands(folder: Path, count: int) -> dict[str, Usage]:
     return {
         "train --method ldaboost": topicboost("train", data, "-o", model, "--method", "ldaboost"),
         "train": topicboost("train", data, "-o", model),
-        "predict": topicboost("predict", model, data, "-o", out),
+        "predict": topicboost("predict", model, data, "-o", out, "--overwrite"),
         "test": topicboost("test", model, data),
         "topics": topicboost("topics", data),
         "report": topicboost("report", model, data, "-o", folder / "report.html"),
-        "suggest": topicboost("suggest", model, pool, "-o", out),
-        "audit": topicboost("audit", data, "-o", out),
+        "suggest": topicboost("suggest", model, pool, "-o", out, "--overwrite"),
+        "audit": topicboost("audit", data, "-o", out, "--overwrite"),
     }

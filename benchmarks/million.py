@@ -32,7 +32,7 @@ def run(corpora: Path) -> str:
         cluster = ("--cluster", client.scheduler.address)
         topicboost("train", test, "-o", local), topicboost("train", test, "-o", remote, *cluster)  # warm both
         rows = []
-        for count, inputs in ((DOCUMENTS // 10, [tenth]), (DOCUMENTS // 4, files[:1]), (DOCUMENTS, files)):
+        for count, inputs in ((DOCUMENTS // 4, files[:1]), (DOCUMENTS, files)):
             here = topicboost("train", *inputs, "-o", local, "--threads", 2)
             before = _loopback_bytes()
             there = topicboost("train", *inputs, "-o", remote, *cluster)

@@ -20,9 +20,9 @@ def run(corpora: Path) -> str:
         data, cells = Split.of(path), []
         for tool in (OURS, WORDS, PAIRS):
             scores = []
-            for taught, held in KFold(5, shuffle=True, random_state=0).split(data.labels):
-                test = data.take(held)
-                predicted = TOOLS[tool](data.take(taught)).predict(test)
+            for training, validation in KFold(5, shuffle=True, random_state=0).split(data.labels):
+                test = data.take(validation)
+                predicted = TOOLS[tool](data.take(training)).predict(test)
                 scores.append(
                     f1_scores(test.labels, predicted) if data.multilabel else [test.accuracy(predicted)]
                 )

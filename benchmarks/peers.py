@@ -2,14 +2,16 @@
 
 import re
 import tempfile
+import time
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import rjieba
 from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.metrics import f1_score
 from sklearn.multiclass import OneVsRestClassifier
-from sklearn.pipeline import make_pipeline
+from sklearn.pipeline import make_pipeline, make_union
 from sklearn.preprocessing import MultiLabelBinarizer
 from sklearn.svm import LinearSVC
 
@@ -44,34 +46,50 @@ class SVM:
         return self.binarizer.inverse_transform(predicted) if self.binarizer else predicted
 
 
-class FastText:
-    """Lower-cased words, 50 epochs, learning rate 1."""
+class CharacterSVM:
+    """TF-IDF of one to four characters inside words, perhaps with words and pairs too, and `LinearSVC`."""
 
-    def __init__(self, train: Split) -> None:
+    def __init__(self, train: Split, words: bool = False) -> None:
+        features = TfidfVectorizer(sublinear_tf=True, analyzer="char_wb", ngram_range=(1, 4))
+        if words:
+            features = make_union(features, TfidfVectorizer(sublinear_tf=True, ngram_range=(1, 2)))
+        self.pipeline = make_pipeline(features, LinearSVC()).fit(train.strings, train.labels)
+
+    def predict(self, test: Split) -> Any:
+        return self.pipeline.predict(test.strings)
+
+
+class FastText:
+    """fastText takes text that is already cut into words, so the caller can time `lines` apart."""
+
+    EPOCHS = 50
+
+    def __init__(self, lines: list[str], labels: list[Any], **settings: Any) -> None:
         import fasttext
 
-        self.classes, numbers = np.unique(train.labels, return_inverse=True)
-        lines = (
-            f"__label__{number} {line}\n" for number, line in zip(numbers, self.lines(train), strict=True)
-        )
+        self.classes, numbers = np.unique(labels, return_inverse=True)
+        rows = (f"__label__{number} {line}\n" for number, line in zip(numbers, lines, strict=True))
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "train.txt")
-            path.write_text("".join(lines), encoding="utf-8")
-            self.model = fasttext.train_supervised(str(path), epoch=50, lr=1.0, thread=2, verbose=0)
+            path.write_text("".join(rows), encoding="utf-8")
+            started = time.perf_counter()
+            self.model = fasttext.train_supervised(
+                str(path), epoch=self.EPOCHS, lr=1.0, thread=2, verbose=0, **settings
+            )
+            self.training_seconds = time.perf_counter() - started
 
     @staticmethod
     def lines(split: Split) -> list[str]:
+        """Lower-cased words with spaces between them."""
         return [" ".join(_WORD.findall(text.lower())) for text in spaced(split)]
 
-    def predict(self, test: Split) -> Any:
-        labels, _ = self.model.predict(self.lines(test))
+    def predict(self, lines: list[str]) -> Any:
+        labels, _ = self.model.predict(lines)
         return self.classes[[int(label.removeprefix("__label__")) for (label,) in labels]]
 
 
 def f1_scores(truth: list[Any], predicted: list[Any]) -> tuple[float, float]:
     """Micro-F1 and macro-F1 of sets of labels, over the labels that either side has."""
-    from sklearn.metrics import f1_score
-
     binarizer = MultiLabelBinarizer().fit([*truth, *predicted])
     true, given = binarizer.transform(truth), binarizer.transform(predicted)
     return f1_score(true, given, average="micro"), f1_score(true, given, average="macro", zero_division=0)

@@ -25,7 +25,10 @@ from topicboost.model.labels import Labels
 from topicboost.server import answering, create_app, running
 from topicboost.text.documents import as_documents
 
-CLIENTS, SECONDS, MEMORY_SAMPLES = 32, 30, 4
+NEEDS = ("20news",)
+CLIENTS = 32
+SECONDS = 10
+MEMORY_SAMPLES = 4
 PATIENCE = 60  # seconds, for a server to start or to answer
 
 

@@ -19,6 +19,7 @@ from benchmarks.processes import measure, topicboost
 from benchmarks.tables import markdown, score, timed
 from topicboost import TopicBoostClassifier, Vectorizer, load
 
+NEEDS = ("20news", "sogou")
 SHORT = "The shuttle launch was delayed by bad weather over Florida"
 SCRIPT = """
 import json, pickle, sys
@@ -59,7 +60,9 @@ def run(corpora: Path) -> str:
 
 
 def _interfaces(folder: Path, path: Path, train: Split, test: Split) -> list[tuple[str, ...]]:
-    model, svm, fasttext = load(path), SVM(train).pipeline, FastText(train.take(range(1_000))).model
+    model, svm = load(path), SVM(train).pipeline
+    few = train.take(range(200))  # Its latency does not depend on how much it was trained on.
+    fasttext = FastText(FastText.lines(few), few.labels).model
     (folder / "svm.pickle").write_bytes(pickle.dumps(svm))
     ten = folder / "ten.jsonl"
     ten.write_text("".join(json.dumps({"text": text}) + "\n" for text in test.strings[:10]))
@@ -114,7 +117,7 @@ def _shapes(english: Split, chinese: Split) -> list[tuple[str, ...]]:
         times = []
         for fit in (TOOLS[OURS], SVM):
             model, training = timed(partial(fit, data))
-            times.append((training, timed(partial(model.predict, data), 1.0)[1]))
+            times.append((training, timed(partial(model.predict, data), 0.3)[1]))
         ratios = " / ".join(f"{theirs / ours:.1f}×" for ours, theirs in zip(*times, strict=True))
         rows.append((name, *(f"{training:.2f} / {predicting:.3f}" for training, predicting in times), ratios))
     return rows

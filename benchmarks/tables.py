@@ -19,7 +19,7 @@ def score(value: float) -> str:
     return f"{value:.3f}".removeprefix("0")
 
 
-def timed(work: Callable[[], Any], budget: float = 2.0) -> tuple[Any, float]:
+def timed(work: Callable[[], Any], budget: float = 1.0) -> tuple[Any, float]:
     """The result, and the least time of up to five runs; no run starts once `budget` seconds are spent."""
     seconds: list[float] = []
     while len(seconds) < 5 and sum(seconds) <= budget:
