@@ -5,18 +5,28 @@ from typing import Any
 import numpy as np
 
 from topicboost import limits
+from topicboost.model.character_scorer import CharacterScorer
+from topicboost.model.encoder_scorer import EncoderScorer
 from topicboost.model.file import seal
 from topicboost.model.labels import Calibration, Labels
 from topicboost.model.level_scorer import LevelScorer
 from topicboost.model.parts import ModelParts
 from topicboost.model.scorer import Scorer
 from topicboost.model.stored import LARGEST, Arrays, Stored, require, typed
-from topicboost.model.stored_text import pack_tokenizer, pack_topics, unpack_tokenizer, unpack_topics
+from topicboost.model.stored_encoder import pack_encoder, unpack_encoder
+from topicboost.model.stored_text import pack_tokenizer, unpack_tokenizer
+from topicboost.model.stored_topics import pack_topics, unpack_topics
 from topicboost.model.word_scorer import WordScorer
+from topicboost.pretrained.encoder import Encoder
 from topicboost.text.documents import BODY, SUMMARY, TITLE
 from topicboost.topic_space.fitted import FittedTopics
 
-_SCORERS: dict[str, Any] = {"words": WordScorer, "levels": LevelScorer}
+_SCORERS: dict[str, Any] = {
+    "words": WordScorer,
+    "characters": CharacterScorer,
+    "encoder": EncoderScorer,
+    "levels": LevelScorer,
+}
 """Each kind of scorer, under its name in the file."""
 
 
@@ -37,6 +47,7 @@ def pack(model: ModelParts) -> Arrays:
         Stored({"bias": model.bias}, facts),
         pack_tokenizer(model.tokenizer),
         _pack_labels(model.labels),
+        pack_encoder(model.encoder),
         *(scorer.pack() for scorer in model.scorers),
     ]
     if model.topic_model is not None:
@@ -52,14 +63,16 @@ def unpack(arrays: Arrays, pretrained: Any = None) -> ModelParts:
     labels = _unpack_labels(stored)
     n_classes = len(labels.names)
     topics = unpack_topics(stored, labels.names) if "topics" in facts else None
+    encoder = unpack_encoder(stored, pretrained)
     return ModelParts(
         tokenizer,
-        tuple(_unpack_scorer(name, stored, n_classes, topics) for name in _scorer_names(facts)),
+        tuple(_unpack_scorer(name, stored, n_classes, topics, encoder) for name in _scorer_names(facts)),
         stored.array("bias", np.float64, n_classes, least=-LARGEST),
         labels,
         topics,
         tuple((typed(name, str), (TITLE, SUMMARY, BODY).index(part)) for name, part in facts["fields"]),
         typed(facts["about"], dict),
+        encoder=encoder,
     )
 
 
@@ -70,7 +83,11 @@ def _scorer_names(facts: dict[str, Any]) -> list[str]:
     return names
 
 
-def _unpack_scorer(name: str, stored: Stored, n_classes: int, topics: FittedTopics | None) -> Scorer:
+def _unpack_scorer(
+    name: str, stored: Stored, n_classes: int, topics: FittedTopics | None, encoder: Encoder | None
+) -> Scorer:
+    if name == "encoder":
+        return EncoderScorer.unpack(stored, n_classes, typed(encoder, Encoder))
     if name == "levels":
         return LevelScorer.unpack(stored, n_classes, topics)
     return _SCORERS[name].unpack(stored, n_classes)

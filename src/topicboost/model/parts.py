@@ -1,5 +1,6 @@
 """What a trained model is made of, and how those parts score documents."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -9,11 +10,13 @@ from topicboost.errors import DataError
 from topicboost.model.labels import Labels
 from topicboost.model.scorer import Inputs, Scorer
 from topicboost.parallel.threads import thread_map
+from topicboost.pretrained.encoder import Encoder
 from topicboost.text.documents import Documents, Fields
 from topicboost.text.tokenizer import Tokenizer
 from topicboost.topic_space.fitted import FittedTopics
 
 Kind = TypeVar("Kind")
+_ENCODED_CHARACTERS, _ENCODED_DOCUMENTS = 10_000_000, 20_000  # in a batch: some tens of megabytes
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -27,12 +30,15 @@ class ModelParts:
     topic_model: FittedTopics | None = None
     fields: Fields = ()  # the columns to take from a data frame
     about: dict[str, Any] = field(default_factory=dict)  # how it was trained and how it scored, as JSON
-    encoder: Any = None  # the pretrained encoder, if a scorer reads its vectors
+    encoder: Encoder | None = None  # if a scorer reads its vectors
 
 
 def inputs_of(model: ModelParts, documents: Documents) -> Inputs:
     """The documents as the model's scorers read them."""
-    return Inputs(model.tokenizer.tokenize(documents), np.empty((len(documents), 0), np.float32))
+    tokens = model.tokenizer.tokenize(documents)
+    if model.encoder is None:
+        return Inputs(tokens, np.empty((len(documents), 0), np.float32))
+    return Inputs(tokens, model.encoder.encode(documents.openings()))
 
 
 def score_inputs(model: ModelParts, inputs: Inputs) -> tuple[np.ndarray, np.ndarray]:
@@ -46,12 +52,26 @@ def score_inputs(model: ModelParts, inputs: Inputs) -> tuple[np.ndarray, np.ndar
 
 
 def score_documents(model: ModelParts, documents: Documents) -> tuple[np.ndarray, np.ndarray]:
-    """`score_inputs` from raw text, a batch on each thread."""
-    results = thread_map(lambda batch: score_inputs(model, inputs_of(model, batch)), documents.batches())
+    """`score_inputs` from raw text."""
+    scores, known = map_inputs(model, documents, score_inputs)
+    return scores, known
+
+
+def map_inputs(
+    model: ModelParts, documents: Documents, function: Callable[[ModelParts, Inputs], tuple[np.ndarray, ...]]
+) -> tuple[np.ndarray, ...]:
+    """The arrays that `function` gives, each with a row for each document, from a batch on each thread."""
+
+    def apply(batch: Documents) -> tuple[np.ndarray, ...]:
+        return function(model, inputs_of(model, batch))
+
+    if model.encoder is None:
+        results = thread_map(apply, documents.batches())
+    else:  # Encoding is nearly all of the work. It has its own threads, and is fastest on many texts at once.
+        results = list(map(apply, documents.batches(_ENCODED_CHARACTERS, _ENCODED_DOCUMENTS)))
     if len(results) == 1:
         return results[0]
-    scores, known = zip(*results, strict=True)
-    return np.concatenate(scores), np.concatenate(known)
+    return tuple(map(np.concatenate, zip(*results, strict=True)))
 
 
 def scorer_of(model: ModelParts, kind: type[Kind]) -> Kind | None:
