@@ -22,7 +22,7 @@ _PART_OF_NAME = {
 }
 _STANDARD_NAMES = {"title", "abstract", "keywords", "text"}
 OPENING_CHARACTERS = 2_000  # More than an encoder reads of a text.
-_BATCH_CHARACTERS = 250_000
+BATCH_CHARACTERS = 250_000
 _BATCH_DOCUMENTS = 2_000
 
 
@@ -51,7 +51,7 @@ class Documents:
         return Documents([part for row in rows for part in row], self.width, self.fields)
 
     def batches(
-        self, characters: int = _BATCH_CHARACTERS, documents: int = _BATCH_DOCUMENTS
+        self, characters: int = BATCH_CHARACTERS, documents: int = _BATCH_DOCUMENTS
     ) -> list["Documents"]:
         """Runs of documents of about the given size; by default, one that a core's cache holds."""
         if len(self) <= 1:

@@ -1,103 +1,130 @@
-"""The Chinese words of a training set, and the segmentation that uses them.
+"""The words of a training set in scripts that have no spaces: Chinese, Japanese, Thai, Lao, Khmer, Myanmar.
 
-rjieba finds the words once, in a sample of the training text. They then travel in the model, and every
-text is cut into its most probable sequence of them. So prediction needs no dictionary beside the model,
-and cannot drift when rjieba changes.
+A dictionary (rjieba's for Chinese, ICU's for the others) finds the words once, in a sample of the training
+text. They then travel in the model, and every text is cut into its most probable sequence of them. So
+prediction needs no dictionary beside the model, and cannot drift when one changes.
 """
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
+from itertools import chain, pairwise
+from typing import NamedTuple
 
 import numpy as np
 
-from topicboost.parallel.compile import helper, kernel
-from topicboost.text.characters import HAN_RANGES, fold
-from topicboost.text.keys import WORD, distinct, extend, find
+from topicboost.text.characters import HAN, UNSPACED, kinds_of
+from topicboost.text.segmentation import LONGEST_WORD, word_scores
+from topicboost.text.tokens import Tokens
+from topicboost.text.versions import LATEST, VERSIONS
 
-LONGEST_WORD = 8
 MOST_WORDS = 60_000
+LEAST_DOCUMENTS = 2  # The words are saved in clear, and one that a single document holds may be a name.
 _SAMPLE_CHARACTERS = 2_000_000
-_NO_WORD = np.float32(-1e30)
-_HAN_RUN = "[" + "".join(f"{chr(low)}-{chr(high)}" for low, high in HAN_RANGES) + "]+"
+_EXCERPT_CHARACTERS = 20_000  # so that no one document fills the sample
+_HIRAGANA = re.compile("[\u3040-\u309f]")
+_SOUTH_EAST_ASIAN = re.compile("[\u0e00-\u17ff]")
+_FIRST_KANA, _LAST_KANA = "\u3040", "\u30ff"
+
+
+class Excerpt(NamedTuple):
+    """The unspaced runs of one document, with spaces between them."""
+
+    fingerprint: int  # which decides whether it is sampled, so that the order of documents does not
+    text: str
 
 
 class Lexicon:
-    """Words with how often each was seen."""
+    """Words, commonest first, with how many documents held each."""
 
     def __init__(self, counts: Mapping[str, int]) -> None:
         self.counts = dict(sorted(counts.items(), key=lambda item: (-item[1], item[0]))[:MOST_WORDS])
 
     @classmethod
-    def learn(cls, texts: list[str]) -> "Lexicon":
-        texts = [text for text in texts if not text.isascii()]
-        stride = sum(map(len, texts)) // _SAMPLE_CHARACTERS + 1
-        sample = "\n".join(text[:_SAMPLE_CHARACTERS] for text in texts[::stride])
-        runs = re.findall(_HAN_RUN, sample)
-        if not runs:
-            return cls({})
-        import rjieba  # Loading its dictionary is slow, and only Chinese needs it.
-
-        words = Counter(rjieba.cut(" ".join(runs), hmm=False))
-        return cls(
-            {word: count for word, count in words.items() if word != " " and len(word) <= LONGEST_WORD}
-        )
+    def learn(cls, sample: Sequence[Excerpt]) -> "Lexicon":
+        """The words that the dictionaries find in enough documents of `sample`."""
+        counts = Counter(chain.from_iterable(_dictionary_words([excerpt.text for excerpt in sample])))
+        words = [word for word, count in counts.items() if count >= LEAST_DOCUMENTS]
+        return cls({word: counts[word] for word, usable in zip(words, _usable(words), strict=True) if usable})
 
     @classmethod
     def checked(cls, counts: Mapping[str, int]) -> "Lexicon":
-        """A lexicon from a file, which raises ValueError unless it is one that `learn` could have made."""
-        if counts and not (re.fullmatch(_HAN_RUN, "".join(counts)) and max(map(len, counts)) <= LONGEST_WORD):
-            raise ValueError("its lexicon holds something other than Chinese words")
-        return cls(counts)
+        """A lexicon from a file, which raises ValueError unless each word has a possible length."""
+        lexicon = cls(counts)
+        lengths = np.diff(lexicon._folded[1]) if counts else np.ones(1)
+        if lengths.min() < 1 or lengths.max() > LONGEST_WORD:
+            raise ValueError("its lexicon holds something other than words")
+        return lexicon
 
     @cached_property
     def arrays(self) -> tuple[np.ndarray, np.ndarray]:
-        """The table of all prefixes of words, and their log probabilities; last, an unseen character's."""
-        folded, bounds = fold(list(self.counts))
-        numbers, firsts, table = distinct(_prefix_keys(folded, bounds), len(folded))
-        counts = np.array([*self.counts.values(), 0.5])
-        scores = np.full(len(firsts) + 1, _NO_WORD)
-        scores[np.append(numbers[bounds[1:] - 1], -1)] = np.log(counts / (counts.sum() + 1))
-        return table, scores
+        """The table and scores that segmentation reads."""
+        return word_scores(*self._folded, list(self.counts.values()))
+
+    @cached_property
+    def _folded(self) -> tuple[np.ndarray, np.ndarray]:
+        return VERSIONS[LATEST].alphabet.fold(list(self.counts))
 
     def __getstate__(self) -> dict[str, dict[str, int]]:
         return {"counts": self.counts}
 
 
-@kernel
-def _prefix_keys(folded: np.ndarray, bounds: np.ndarray) -> np.ndarray:
-    keys = np.empty(len(folded), np.uint64)
-    for word in range(len(bounds) - 1):
-        key = WORD
-        for position in range(bounds[word], bounds[word + 1]):
-            key = keys[position] = extend(key, folded[position])
-    return keys
+def sample_runs(tokens: Tokens) -> list[Excerpt]:
+    """A sample to learn a lexicon from, out of tokens whose unspaced runs are still whole."""
+    is_run = tokens.words.is_unspaced()
+    if not is_run.any():
+        return []
+    runs = tokens.without(~is_run[tokens.ids])
+    offsets = np.append(0, np.cumsum(np.diff(runs.words.bounds)[runs.ids]))
+    sizes = np.diff(offsets[runs.bounds]).clip(max=_EXCERPT_CHARACTERS)
+    fingerprints = runs.fingerprints()
+    order = np.argsort(fingerprints, kind="stable")
+    order = order[sizes[order] > 0]
+    chosen = order[np.cumsum(sizes[order]) <= _SAMPLE_CHARACTERS]
+    texts = (text[:_EXCERPT_CHARACTERS] for text in runs.take(chosen).spellings())
+    return list(map(Excerpt, fingerprints[chosen].tolist(), texts))
 
 
-@helper
-def segment(
-    folded: np.ndarray,
-    start: int,
-    end: int,
-    table: np.ndarray,
-    scores: np.ndarray,
-    best: np.ndarray,
-    word_ends: np.ndarray,
-) -> None:
-    """For each position of a run of Han characters, where its word ends on the most probable path.
+def merge_samples(*samples: Sequence[Excerpt]) -> list[Excerpt]:
+    """One sample, no larger than each may be, of the documents behind all `samples`."""
+    excerpts = sorted(chain.from_iterable(samples))
+    sizes = np.cumsum([len(excerpt.text) for excerpt in excerpts])
+    return excerpts[: np.searchsorted(sizes, _SAMPLE_CHARACTERS, "right")]
 
-    best[i] = max over words w starting at i of log p(w) + best[i + len(w)].
-    """
-    best[end] = 0.0
-    for first in range(end - 1, start - 1, -1):
-        top, top_end = scores[-1] + best[first + 1], first + 1
-        key = WORD
-        for last in range(first, min(end, first + LONGEST_WORD)):
-            key = extend(key, folded[last])
-            number = find(table, key)
-            if number < 0:
-                break
-            if scores[number] + best[last + 1] > top:
-                top, top_end = scores[number] + best[last + 1], last + 1
-        best[first], word_ends[first] = top, top_end
+
+def _dictionary_words(texts: list[str]) -> Iterable[set[str]]:
+    """The words of each text. Han characters alone are Chinese, unless most of the texts are Japanese."""
+    mostly_japanese = 2 * sum(bool(_HIRAGANA.search(text)) for text in texts) > len(texts)
+    for text in texts:
+        chinese = not (mostly_japanese or _HIRAGANA.search(text) or _SOUTH_EAST_ASIAN.search(text))
+        yield _chinese_words(text) if chinese else _icu_words(text)
+
+
+def _chinese_words(text: str) -> set[str]:
+    import rjieba  # Loading its dictionary is slow, and only Chinese needs it.
+
+    return set(rjieba.cut(text, hmm=False))
+
+
+def _icu_words(text: str) -> set[str]:
+    from icu4py.breakers import WordBreaker  # A large library, which prediction never needs.
+
+    words = list(WordBreaker(text, ""))
+    # ICU cuts a suffix of one kanji from its noun, as in 請求|書 (invoice), where readers see one word.
+    compounds = [
+        noun + suffix
+        for noun, suffix in pairwise(words)
+        if len(suffix) == 1 < len(noun) and suffix > _LAST_KANA and min(noun) > _LAST_KANA
+    ]
+    # A lone Thai letter is what is left of a word that ICU does not know.
+    return {word for word in words if len(word) > 1 or word >= _FIRST_KANA}.union(compounds)
+
+
+def _usable(words: list[str]) -> np.ndarray:
+    """Whether segmentation could ever find each of the words."""
+    if not words:
+        return np.empty(0, bool)
+    folded, bounds = VERSIONS[LATEST].alphabet.fold(words)
+    starts_well = np.isin(kinds_of(folded[bounds[:-1]]), (HAN, UNSPACED))
+    return starts_well & (np.diff(bounds) <= LONGEST_WORD)

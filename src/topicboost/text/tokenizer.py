@@ -1,137 +1,91 @@
-"""One tokenizer for every script.
-
-A word is a run of letters and digits with their marks. Han characters are segmented by the lexicon. Other
-unspaced scripts give each two neighbouring characters as a token. `! ? %`, currency signs and emoji stand
-alone, `@` starts a word, and everything else separates.
-"""
+"""One tokenizer for every script. docs/methods/text.md states its rules."""
 
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from topicboost.parallel.compile import helper, kernel
 from topicboost.parallel.threads import thread_map
-from topicboost.text.characters import (
-    CODE_MASK,
-    HAN,
-    LETTER,
-    MARK,
-    NEWLINE,
-    SPACE,
-    SYMBOL,
-    UNSPACED,
-    fold,
-    kind_of,
-)
-from topicboost.text.documents import Documents
-from topicboost.text.keys import WORD, distinct, extend
-from topicboost.text.lexicon import Lexicon, segment
-from topicboost.text.tokens import FIRST_PARAGRAPH_END, LAST_PARAGRAPH_START, Tokens, Words, gather
+from topicboost.text.cutting import cut
+from topicboost.text.documents import BATCH_CHARACTERS, Documents
+from topicboost.text.keys import distinct, empty_table
+from topicboost.text.lexicon import Lexicon, merge_samples, sample_runs
+from topicboost.text.markup import ENTITY_FILLER, blank_markup
+from topicboost.text.tokens import Tokens, Words, gather
+from topicboost.text.versions import LATEST, VERSIONS
 
-VERSION = 1  # Saved in every model. Any change to the tokens or keys of some text needs a new one.
-_APOSTROPHE, _AT, _S = map(ord, "'@s")
+_NO_LEXICON = empty_table(0), np.empty(0, np.float32)
 
 
 @dataclass(frozen=True)
 class Tokenizer:
+    """Cuts texts into tokens as one of `VERSIONS` does, with the words of `lexicon` in unspaced scripts."""
+
     lexicon: Lexicon = field(default_factory=lambda: Lexicon({}))
+    version: int = LATEST
 
     @classmethod
     def learn(cls, documents: Documents) -> "Tokenizer":
-        return cls(Lexicon.learn(documents.parts))
+        """A tokenizer whose lexicon comes from `documents`."""
+        return cls.from_runs(cut_runs(documents))
+
+    @classmethod
+    def from_runs(cls, runs: Tokens) -> "Tokenizer":
+        """`learn` from the result of `cut_runs`."""
+        return cls(Lexicon.learn(merge_samples(sample_runs(runs))))
 
     def tokenize(self, documents: Documents) -> Tokens:
-        return Tokens.join(thread_map(self.tokenize_batch, documents.batches()))
+        """The tokens of `documents`, a batch on each thread."""
+        return _tokenize(documents, self.version, self.lexicon.arrays)
 
-    def tokenize_batch(self, documents: Documents) -> Tokens:
-        folded, part_bounds = fold(documents.parts)
-        keys, starts, ends, bounds, marks = _cut(folded, part_bounds, documents.width, *self.lexicon.arrays)
-        ids, firsts, _ = distinct(keys, 256 + len(keys) // 4)
-        return Tokens(ids, bounds, marks, Words(keys[firsts], *gather(folded, starts[firsts], ends[firsts])))
+    def segment(self, runs: Tokens) -> Tokens:
+        """Finish what `cut_runs` began: the result has the tokens that `tokenize` gives the same texts."""
+        unspaced = np.flatnonzero(runs.words.is_unspaced())
+        if not len(unspaced):
+            return runs
+
+        def words_of(batch: np.ndarray) -> Tokens:
+            _, letters, bounds = runs.words.take(batch)
+            return _tokens(letters, bounds, 1, self.version, self.lexicon.arrays)
+
+        batches = np.array_split(unspaced, len(runs.words.letters) // BATCH_CHARACTERS + 1)
+        return runs.substituted(unspaced, Tokens.join(thread_map(words_of, batches)))
 
     def spans(self, text: str) -> np.ndarray:
         """Where each token of `text` starts and ends in it, as (tokens, 2)."""
-        folded, origins = fold(list(text))
-        _, starts, ends, _, _ = _cut(folded, origins[[0, -1]], 1, *self.lexicon.arrays)
-        return np.column_stack(
-            [np.searchsorted(origins, starts, "right") - 1, np.searchsorted(origins, ends)]
-        )
+        alphabet, rules, reads_markup = VERSIONS[self.version]
+        text = blank_markup(text) if reads_markup else text
+        folded, origins = alphabet.fold_with_origins(text)
+        _, starts, ends, _, _ = cut(folded, origins[[0, -1]], 1, rules, *self.lexicon.arrays)
+        starts, ends = np.searchsorted(origins, starts, "right") - 1, np.searchsorted(origins, ends)
+        if reads_markup and ENTITY_FILLER in text:  # A token that ends in an entity takes in all of it.
+            shown = np.flatnonzero([character != ENTITY_FILLER for character in text + " "])
+            ends = shown[np.searchsorted(shown, ends)]
+        return np.column_stack([starts, ends])
 
 
-@helper
-def _run_end(folded: np.ndarray, position: int, limit: int, kind: int, other: int) -> int:
-    while position < limit and (
-        kind_of(folded[np.uint64(position)]) == kind or kind_of(folded[np.uint64(position)]) == other
-    ):
-        position += 1
-    return position
+def cut_runs(documents: Documents) -> Tokens:
+    """Tokens in which each run of an unspaced script is still whole, for lack of a lexicon.
+
+    A corpus is read in this form, so that one lexicon can be learned from all of it without a second reading.
+    """
+    return _tokenize(documents, LATEST, _NO_LEXICON)
 
 
-@helper
-def _contraction_end(folded: np.ndarray, end: int, limit: int) -> int:
-    """Past an apostrophe and one or two letters, as in "don't"; but a possessive leaves its noun alone."""
-    if end == limit or folded[np.uint64(end)] & CODE_MASK != _APOSTROPHE:
-        return end
-    tail = _run_end(folded, end + 1, limit, LETTER, MARK) - end - 1
-    joined = tail == 2 or (tail == 1 and folded[end + 1] & CODE_MASK != _S)
-    return end + 1 + tail if joined else end
+def _tokenize(documents: Documents, version: int, lexicon: tuple[np.ndarray, np.ndarray]) -> Tokens:
+    alphabet, _, reads_markup = VERSIONS[version]
+
+    def tokenize_batch(batch: Documents) -> Tokens:
+        parts = batch.parts
+        if reads_markup:
+            parts = [blank_markup(part) if "<" in part or "&" in part else part for part in parts]
+        return _tokens(*alphabet.fold(parts), batch.width, version, lexicon)
+
+    return Tokens.join(thread_map(tokenize_batch, documents.batches()))
 
 
-@kernel
-def _cut(
-    folded: np.ndarray, part_bounds: np.ndarray, width: int, table: np.ndarray, scores: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    """Each token's key, start and end; each document's bounds among the tokens; and its marks."""
-    n_documents = (len(part_bounds) - 1) // width
-    keys = np.empty(len(folded), np.uint64)
-    starts, ends = np.empty(len(folded), np.int64), np.empty(len(folded), np.int64)
-    best, word_ends = np.empty(len(folded) + 1, np.float64), np.empty(len(folded), np.int64)
-    bounds, marks = np.empty(n_documents + 1, np.int64), np.empty((n_documents, 4), np.int32)
-    count = bounds[0] = 0
-    for part in range(len(part_bounds) - 1):
-        document, place = part // width, part % width
-        position, limit, part_start = part_bounds[part], part_bounds[part + 1], count
-        segmented = position
-        first_break = last_break = 0
-        while position < limit:
-            kind = kind_of(folded[np.uint64(position)])
-            start = position
-            position = end = position + 1
-            if kind in (SPACE, MARK):
-                continue
-            if kind == NEWLINE:
-                # A paragraph starts after a blank line, or where a line is indented.
-                position = _run_end(folded, position, limit, SPACE, NEWLINE)
-                gap = position - start
-                if count > part_start and position < limit and gap >= 2:
-                    blank = gap > 2 or kind_of(folded[start + 1]) == NEWLINE
-                    last_break = count - bounds[document] if blank else last_break
-                    first_break = first_break or last_break
-                continue
-            if kind == HAN:
-                if start >= segmented:
-                    segmented = _run_end(folded, start, limit, HAN, HAN)
-                    segment(folded, start, segmented, table, scores, best, word_ends)
-                position = end = word_ends[start]
-            elif kind == UNSPACED:
-                position = end = _run_end(folded, position, limit, MARK, MARK)
-                if position < limit and kind_of(folded[position]) == UNSPACED:
-                    end = _run_end(folded, position + 1, limit, MARK, MARK)
-                elif count and ends[count - 1] == end:
-                    continue
-            elif kind != SYMBOL or folded[start] & CODE_MASK == _AT:
-                end = _run_end(folded, position, limit, LETTER if kind == SYMBOL else kind, MARK)
-                position = end = _contraction_end(folded, end, limit)
-            key = WORD
-            for index in range(start, end):
-                key = extend(key, folded[np.uint64(index)])
-            keys[np.uint64(count)], starts[np.uint64(count)], ends[np.uint64(count)] = key, start, end
-            count += 1
-        if place < width - 1:
-            marks[document, place] = count - bounds[document]
-            continue
-        if width == 1:
-            marks[document, 0] = marks[document, 1] = 0
-        marks[document, FIRST_PARAGRAPH_END], marks[document, LAST_PARAGRAPH_START] = first_break, last_break
-        bounds[document + 1] = count
-    return keys[:count], starts[:count], ends[:count], bounds, marks
+def _tokens(
+    folded: np.ndarray, bounds: np.ndarray, width: int, version: int, lexicon: tuple[np.ndarray, np.ndarray]
+) -> Tokens:
+    keys, starts, ends, bounds, marks = cut(folded, bounds, width, VERSIONS[version].rules, *lexicon)
+    ids, firsts, _ = distinct(keys, 256 + len(keys) // 4)
+    return Tokens(ids, bounds, marks, Words(keys[firsts], *gather(folded, starts[firsts], ends[firsts])))

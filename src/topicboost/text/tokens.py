@@ -1,18 +1,19 @@
 """Tokenised documents in a compact form that no longer needs the text."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from topicboost.parallel.compile import kernel
-from topicboost.text.characters import spell
+from topicboost.text.characters import CODE_MASK, HAN, PUNCTUATION, UNSPACED, kinds_of, spell
 from topicboost.text.keys import WORD, distinct, pair_key
 
 TITLE_END, SUMMARY_END, FIRST_PARAGRAPH_END, LAST_PARAGRAPH_START = range(4)
 FINGERPRINTS = 2**52
 _BATCH_TOKENS = 100_000
+_SIGNS_READ_EVERYWHERE = [*map(ord, "!?%@")]  # punctuation of the kind SYMBOL
 
 
 class Words(NamedTuple):
@@ -31,7 +32,23 @@ class Words(NamedTuple):
         return Words(self.keys[ids], *gather(self.letters, self.bounds[:-1][ids], self.bounds[1:][ids]))
 
     def spellings(self) -> list[str]:
-        return spell(np.insert(self.letters, self.bounds[1:], ord("\n"))).split("\n")[:-1]
+        """Each word as a string, in lower case."""
+        return _lines(self.letters, self.bounds)
+
+    def kinds(self) -> np.ndarray:
+        """The kind of each word's first character."""
+        return kinds_of(self.letters[self.bounds[:-1]])
+
+    def is_unspaced(self) -> np.ndarray:
+        """Whether each word is in a script that the lexicon segments."""
+        kinds = self.kinds()
+        return (kinds == HAN) | (kinds == UNSPACED)
+
+    def is_punctuation(self) -> np.ndarray:
+        """Whether each word is only punctuation. Emoji and currency signs are not."""
+        codes = self.letters[self.bounds[:-1]] & CODE_MASK
+        is_sign = (codes[:, None] == _SIGNS_READ_EVERYWHERE).any(axis=1) & (np.diff(self.bounds) == 1)
+        return (self.kinds() == PUNCTUATION) | is_sign
 
 
 class Tokens(NamedTuple):
@@ -66,10 +83,48 @@ class Tokens(NamedTuple):
         ids, bounds = gather(
             self.ids.view(np.uint32), self.bounds[:-1][documents], self.bounds[1:][documents]
         )
+        return Tokens(ids.view(np.int32), bounds, self.marks[documents], self.words)._pruned()
+
+    def without(self, dropped: np.ndarray) -> "Tokens":
+        """The same documents without the tokens of a mask."""
+        positions = np.flatnonzero(dropped)
+        if not len(positions):
+            return self
+        return self._moved(self.ids[~dropped], self.words, lambda old: old - np.searchsorted(positions, old))
+
+    def substituted(self, words: np.ndarray, replacements: "Tokens") -> "Tokens":
+        """The same documents, with document `i` of `replacements` in the place of each word `words[i]`."""
+        n_words = len(self.words.keys)
+        kept = np.delete(np.arange(n_words), words)
+        marks = np.zeros((len(kept), 4), np.int32)
+        unchanged = Tokens(np.arange(len(kept), dtype=np.int32), np.arange(len(kept) + 1), marks, self.words.take(kept))
+        pieces = Tokens.join([unchanged, replacements])
+        piece_of = np.empty(n_words, np.int64)
+        piece_of[np.append(kept, words)] = np.arange(n_words)
+        starts, ends = pieces.bounds[piece_of], pieces.bounds[piece_of + 1]
+        ids, offsets = gather(pieces.ids.view(np.uint32), starts[self.ids], ends[self.ids])
+        return self._moved(ids.view(np.int32), pieces.words, offsets.take)
+
+    def _moved(self, ids: np.ndarray, words: Words, move: Callable[[np.ndarray], np.ndarray]) -> "Tokens":
+        """The same documents as other tokens. `move` gives the new position of each old one."""
+        bounds = move(self.bounds)
+        marks = move(self.bounds[:-1, None] + self.marks) - bounds[:-1, None]
+        return Tokens(ids, bounds, marks.astype(np.int32), words)._pruned()
+
+    def _pruned(self) -> "Tokens":
+        """With only the words that are used."""
         used = np.zeros(len(self.words.keys), bool)
-        used[ids] = True
+        used[self.ids] = True
+        if used.all():
+            return self
         numbers = np.cumsum(used, dtype=np.int32) - 1
-        return Tokens(numbers[ids], bounds, self.marks[documents], self.words.take(np.flatnonzero(used)))
+        return self._replace(ids=numbers[self.ids], words=self.words.take(np.flatnonzero(used)))
+
+    def spellings(self) -> list[str]:
+        """Each document as a string, with a space after each token."""
+        _, letters, offsets = self.words.take(self.ids)
+        spaced = np.insert(letters, offsets[1:], ord(" "))
+        return _lines(spaced, offsets[self.bounds] + self.bounds)
 
     def batches(self) -> list["Tokens"]:
         """Runs of documents, of a size that a core's cache holds, which share this object's words."""
@@ -91,6 +146,10 @@ class Tokens(NamedTuple):
     def fingerprints(self) -> np.ndarray:
         """A well-mixed number below `FINGERPRINTS` for each document, decided by its tokens alone."""
         return _fingerprints(self.ids, self.bounds, self.words.keys)
+
+
+def _lines(letters: np.ndarray, bounds: np.ndarray) -> list[str]:
+    return spell(np.insert(letters, bounds[1:], ord("\n"))).split("\n")[:-1]
 
 
 def join_bounds(pieces: Sequence[np.ndarray]) -> np.ndarray:
