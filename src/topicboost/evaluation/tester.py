@@ -43,7 +43,7 @@ class Tester:
         ]
         rows, columns = np.unique(np.array(cells, np.int64).reshape(-1, 2), axis=0).T
         wrong = np.zeros(len(labels), bool)
-        wrong[labelled] = ~self.evaluation.add(probabilities[labelled], rows, columns)
+        wrong[labelled] = ~self.evaluation._add(probabilities[labelled], rows, columns)
         return wrong
 
     def result(self) -> Evaluation:

@@ -1,0 +1,123 @@
+"""The estimate of accuracy that training gives, and the sentences that state it."""
+
+from typing import Any, Literal, NamedTuple
+
+from topicboost.evaluation.metrics import Evaluation
+
+_CONFUSIONS_LISTED = 3
+
+
+class Estimate(NamedTuple):
+    """How many of the rows that have no label yet a model should get right.
+
+    Attributes
+    ----------
+    accuracy : float
+        The expected share of right answers. For multi-label data, an answer is right if the whole set is.
+    low, high : float
+        A 95% interval for that share.
+    baseline : float
+        The accuracy of always giving the commonest label, or the commonest set of labels.
+    documents : int
+        How many labelled documents were held out and checked, counting copies once.
+    random : int
+        How many of them are a random sample drawn by `suggest`; 0 if none was found.
+    about : {"unlabelled", "collection", "similar"}
+        Which rows the figure is for: the unlabelled rows given to training, the rest of the collection that
+        `suggest` drew from, or rows like the labelled ones.
+
+    Examples
+    --------
+    >>> import topicboost
+    >>> data = topicboost.read("examples/tickets.csv")
+    >>> estimate = topicboost.TopicBoostClassifier().fit(data.texts, data.labels).held_out_.estimate
+    >>> estimate.baseline < estimate.low < estimate.accuracy < estimate.high
+    True
+    """
+
+    accuracy: float
+    low: float
+    high: float
+    baseline: float
+    documents: int
+    random: int
+    about: Literal["unlabelled", "collection", "similar"]
+
+    @property
+    def beats_baseline(self) -> bool:
+        """Whether the model is clearly better than always giving the commonest label."""
+        return self.low > self.baseline
+
+    def to_json(self) -> dict[str, Any]:
+        """The fields as a dict."""
+        return self._asdict()
+
+
+class HeldOutEvaluation(Evaluation):
+    """An `Evaluation` of the training documents, each predicted by a model that did not see its label.
+
+    The documents are weighted to stand for the rows that have no label yet, so every score is an estimate
+    for those rows. Where there is no honest estimate, it holds no documents and its scores are NaN.
+
+    Attributes
+    ----------
+    estimate : Estimate or None
+        The accuracy with its interval.
+
+    Examples
+    --------
+    >>> import topicboost
+    >>> held_out = topicboost.TopicBoostClassifier().fit(["a rose", "a comet"], ["garden", "space"]).held_out_
+    >>> held_out.estimate, held_out.accuracy
+    (None, nan)
+    """
+
+    estimate: Estimate | None = None
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """The estimate's 95% interval."""
+        return (self.estimate.low, self.estimate.high) if self.estimate else (0.0, 1.0)
+
+
+def describe(held_out: HeldOutEvaluation) -> list[str]:
+    """The estimate in sentences, as `train` prints it."""
+    estimate = held_out.estimate
+    if estimate is None:
+        return [
+            "There is no estimate of accuracy, as too few labelled documents can be held out and checked. "
+            "Label more rows; `suggest` chooses them."
+        ]
+    multilabel = held_out.labels.multilabel
+    lines = [_accuracy_sentence(estimate, multilabel), _basis_sentence(estimate, held_out)]
+    if not estimate.beats_baseline:
+        verdict = "no better" if estimate.accuracy <= estimate.baseline else "not clearly better"
+        commonest = "set of labels" if multilabel else "label"
+        lines.append(
+            f"The model is {verdict} than always giving the commonest {commonest}, "
+            f"which gets {estimate.baseline:.1%} right."
+        )
+    confusions = [
+        f"{true} taken for {given} ({count / estimate.documents:.1%} of rows)"
+        for true, given, count in held_out.most_confused(_CONFUSIONS_LISTED)
+    ]
+    if confusions:
+        lines.append(f"Most confused: {'; '.join(confusions)}.")
+    return lines
+
+
+def _accuracy_sentence(estimate: Estimate, multilabel: bool) -> str:
+    rows = {
+        "unlabelled": "the unlabelled rows",
+        "collection": "the rows not yet labelled",
+        "similar": "rows like the labelled ones",
+    }[estimate.about]
+    meaning = " with every label right" if multilabel else ""
+    interval = f"95% interval {estimate.low:.1%} to {estimate.high:.1%}"
+    return f"Estimated accuracy on {rows}: {estimate.accuracy:.1%}{meaning} ({interval})."
+
+
+def _basis_sentence(estimate: Estimate, held_out: Evaluation) -> str:
+    drawn = f", {estimate.random:,} of them drawn at random" if estimate.random else ""
+    micro = f"micro-F1 {held_out.micro_f1:.3f}, " if held_out.labels.multilabel else ""
+    return f"From {estimate.documents:,} held-out documents{drawn}; {micro}macro-F1 {held_out.macro_f1:.3f}."
