@@ -5,6 +5,11 @@ from typing import Any, Literal, NamedTuple
 from topicboost.evaluation.metrics import Evaluation
 
 _CONFUSIONS_LISTED = 3
+_ROWS = {
+    "unlabelled": "the unlabelled rows",
+    "collection": "the rows not yet labelled",
+    "similar": "rows like the labelled ones",
+}
 
 
 class Estimate(NamedTuple):
@@ -44,6 +49,11 @@ class Estimate(NamedTuple):
     about: Literal["unlabelled", "collection", "similar"]
 
     @property
+    def rows(self) -> str:
+        """`about` in words that can follow "accuracy on"."""
+        return _ROWS[self.about]
+
+    @property
     def beats_baseline(self) -> bool:
         """Whether the model is clearly better than always giving the commonest label."""
         return self.low > self.baseline
@@ -51,6 +61,16 @@ class Estimate(NamedTuple):
     def to_json(self) -> dict[str, Any]:
         """The fields as a dict."""
         return self._asdict()
+
+    @classmethod
+    def from_json(cls, facts: Any) -> "Estimate | None":
+        """The inverse of `to_json`, or None for anything else, as a model file may hold anything."""
+        if not isinstance(facts, dict) or set(facts) != set(cls._fields):
+            return None
+        estimate = cls(**facts)
+        shares = all(isinstance(share, float) and 0 <= share <= 1 for share in estimate[:4])
+        counts = all(isinstance(count, int) for count in (estimate.documents, estimate.random))
+        return estimate if shares and counts and estimate.about in tuple(_ROWS) else None
 
 
 class HeldOutEvaluation(Evaluation):
@@ -107,14 +127,9 @@ def describe(held_out: HeldOutEvaluation) -> list[str]:
 
 
 def _accuracy_sentence(estimate: Estimate, multilabel: bool) -> str:
-    rows = {
-        "unlabelled": "the unlabelled rows",
-        "collection": "the rows not yet labelled",
-        "similar": "rows like the labelled ones",
-    }[estimate.about]
     meaning = " with every label right" if multilabel else ""
     interval = f"95% interval {estimate.low:.1%} to {estimate.high:.1%}"
-    return f"Estimated accuracy on {rows}: {estimate.accuracy:.1%}{meaning} ({interval})."
+    return f"Estimated accuracy on {estimate.rows}: {estimate.accuracy:.1%}{meaning} ({interval})."
 
 
 def _basis_sentence(estimate: Estimate, held_out: Evaluation) -> str:

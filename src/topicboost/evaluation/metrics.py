@@ -15,7 +15,9 @@ from topicboost.text.documents import Label
 
 THRESHOLDS = (0.0, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99)
 _CALIBRATION_BINS = 15
-_BINS = 300  # a multiple of the calibration bins, and of every threshold's hundredths
+_BINS = 3_000  # a multiple of the calibration bins, and of every threshold's thousandths
+_TYPED_THRESHOLDS = (*(step / 100 for step in range(99)), *(step / 1000 for step in range(990, 1000)))
+_LEAST_MISTAKES = 3  # A threshold needs enough documents that its accuracy allows this many mistakes.
 
 
 class Evaluation:
@@ -38,6 +40,8 @@ class Evaluation:
         out of the scores, unless there are no others.
     on_training_data : bool
         True if there were no others, so that the scores say nothing about new documents.
+    unchecked_documents : int
+        How many more were left out because a model trained with `max_size` could not rule them out.
 
     Examples
     --------
@@ -54,7 +58,7 @@ class Evaluation:
     def __init__(self, labels: Labels) -> None:
         self.labels = labels
         self.names = list(labels.names)  # and then any that the data has and the model lacks
-        self.documents = self.training_documents = 0
+        self.documents = self.training_documents = self.unchecked_documents = 0
         self.on_training_data = False
         # These go by a label's position in `names`. All but `support` count each document by its weight.
         self.support: Counter[int] = Counter()
@@ -70,8 +74,8 @@ class Evaluation:
         rows: np.ndarray,
         columns: np.ndarray,
         weights: np.ndarray | None = None,
-    ) -> np.ndarray:
-        """Count documents, of which number `rows[i]` has label `columns[i]`. Returns which were right."""
+    ) -> None:
+        """Count documents, of which number `rows[i]` has label `columns[i]`."""
         weights = np.ones(len(probabilities), np.int64) if weights is None else weights
         chosen = self.labels.chosen(probabilities)
         truth = np.zeros((len(chosen), len(self.names)), bool)
@@ -97,7 +101,6 @@ class Evaluation:
         sure = confidences(probabilities, chosen, self.labels.multilabel)
         bins = (sure * _BINS).astype(np.int64).clip(0, _BINS - 1)
         self._bins += [np.bincount(bins, weights * values, _BINS) for values in (1, right, sure)]
-        return right
 
     def _merge(self, other: "Evaluation") -> Self:
         """Count the documents of `other` too."""
@@ -162,6 +165,13 @@ class Evaluation:
             rows.append(Coverage(threshold, round(count), _ratio(count, total), _ratio(right, count)))
         return rows
 
+    def threshold_for(self, accuracy: float) -> Coverage | None:
+        """The lowest threshold of confidence that gives `accuracy`, if enough documents reach one to tell."""
+        for row in self.coverage(_TYPED_THRESHOLDS):
+            if row.accuracy >= accuracy and round(row.documents * (1 - accuracy), 6) >= _LEAST_MISTAKES:
+                return row
+        return None
+
     def most_confused(self, n: int = 5) -> ResultList[Confusion]:
         """The `n` commonest mistakes, as (true label, label given, documents)."""
         mistakes = sorted((-count, *pair) for pair, count in self.confusion.items() if pair[0] != pair[1])
@@ -184,6 +194,7 @@ class Evaluation:
             "low": low,
             "high": high,
             "training_documents": self.training_documents,
+            "unchecked_documents": self.unchecked_documents,
             "on_training_data": self.on_training_data,
             "labels": {str(name): score._asdict() for name, score in self.by_label().items()},
             "thresholds": [row._asdict() for row in self.coverage()],
