@@ -33,4 +33,6 @@ def extrapolate(checks: Checks, pool: np.ndarray) -> tuple[Estimate, np.ndarray]
     low, high = wilson_interval(accuracy, n)
     baseline = float(counts.max() / counts.sum())
     about = "collection" if draw else "similar"
-    return Estimate(accuracy, low, high, baseline, round(checks.weights.sum()), n * bool(draw), about), weights * checks.weights.sum() / weights.sum()
+    return Estimate(
+        accuracy, low, high, baseline, round(checks.weights.sum()), n * bool(draw), about
+    ), weights * checks.weights.sum() / weights.sum()

@@ -47,8 +47,9 @@ class Evaluation:
     --------
     >>> import topicboost
     >>> data = topicboost.read("examples/tickets.csv")
-    >>> classifier = topicboost.TopicBoostClassifier().fit(data.texts[::2], data.labels[::2])
-    >>> scores = topicboost.evaluate(classifier, data.texts[1::2], data.labels[1::2])
+    >>> texts, labels = data.texts["text"], data.labels
+    >>> classifier = topicboost.TopicBoostClassifier().fit(texts[::2], labels[::2])
+    >>> scores = topicboost.evaluate(classifier, texts[1::2], labels[1::2])
     >>> scores.interval[0] < scores.accuracy <= scores.interval[1]
     True
     >>> list(scores.by_label().to_frame().columns)

@@ -40,7 +40,7 @@ class Tester:
         """The label's place in `evaluation.names`, to which it is added if the model lacks it."""
         if label not in self._numbers:
             names, known = self.evaluation.names, self._match(str(label))
-            if known is not None:
+            if known in self._numbers:
                 self._numbers[label] = self._numbers[known]
             else:
                 self._numbers[label] = self._unknown.setdefault(label_key(str(label)), len(names))
@@ -59,7 +59,11 @@ class Tester:
         training, checked = np.zeros(len(labels), bool), np.ones(len(labels), bool)
         if self._seen is not None and keys is not None:
             training, checked = self._seen.contains(keys), self._seen.covers(keys)
-        kinds = (self.evaluation, checked & ~training), (self._training, training), (self._unchecked, ~checked)
+        kinds = (
+            (self.evaluation, checked & ~training),
+            (self._training, training),
+            (self._unchecked, ~checked),
+        )
         for evaluation, wanted in kinds:
             places = np.flatnonzero(labelled & wanted)
             cells = [
@@ -154,9 +158,9 @@ def evaluate(model: Any, texts: Any, labels: Any) -> Evaluation:
     --------
     >>> import topicboost
     >>> data = topicboost.read("examples/tickets.csv")
-    >>> classifier = topicboost.TopicBoostClassifier().fit(data.texts[:100], data.labels[:100])
-    >>> scores = topicboost.evaluate(classifier, data.texts, data.labels)
-    >>> scores.training_documents == sum(label is not None for label in data.labels[:100])
+    >>> texts, labels = data.texts["text"], data.labels
+    >>> classifier = topicboost.TopicBoostClassifier().fit(texts[::2], labels[::2])
+    >>> topicboost.evaluate(classifier, texts[1::2], labels[1::2]).accuracy > 0.5
     True
     """
     model = as_model(model)

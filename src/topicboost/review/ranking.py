@@ -18,7 +18,9 @@ from topicboost.text.keys import find_all
 from topicboost.text.vocabulary import Vocabulary, count_matrix
 
 _NEAR_DUPLICATE = 0.8  # the cosine of two documents' words at which one label settles both
-_PRIOR_DOCUMENTS = 10  # A word's classes are smoothed by this many documents, so that a rare word seems plain.
+_PRIOR_DOCUMENTS = (
+    10  # A word's classes are smoothed by this many documents, so that a rare word seems plain.
+)
 _LEAST_ASSOCIATION = 0.01  # A word that no class favours still has something to teach.
 _BALANCE = 5  # how steeply a class loses appeal as its share of the batch fills
 _TINY = 1e-9
@@ -59,7 +61,12 @@ class Candidates:
 
 
 def by_usefulness(
-    candidates: Candidates, doubts: np.ndarray, guesses: np.ndarray, taken: Sequence[int], model: Model, n: int
+    candidates: Candidates,
+    doubts: np.ndarray,
+    guesses: np.ndarray,
+    taken: Sequence[int],
+    model: Model,
+    n: int,
 ) -> Iterator[int]:
     """Greedily, the doubtful document with the most worth in its words, for a batch of `n` that has `taken`.
 

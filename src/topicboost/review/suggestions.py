@@ -62,13 +62,17 @@ class Suggester:
 
     def __init__(self, model: Model | None, n: int, pretrained: Any = None) -> None:
         check_how_many(n)
-        limits.check_limit(n, limits.SUGGESTIONS, "suggestions", "Label these, train again, and ask for more.")
+        limits.check_limit(
+            n, limits.SUGGESTIONS, "suggestions", "Label these, train again, and ask for more."
+        )
         self._model, self._n, self._pretrained = model, n, pretrained
         self._rows_read, self._width = 0, 1
         self._appraisal: Appraisal | None = None
         self._kept: list[_Kept] = []
 
-    def add(self, documents: Documents, unlabelled: np.ndarray, attached: Sequence[Any] | None = None) -> None:
+    def add(
+        self, documents: Documents, unlabelled: np.ndarray, attached: Sequence[Any] | None = None
+    ) -> None:
         """Consider the documents of the mask `unlabelled`. What is `attached` to one comes back with it."""
         model, probabilities = self._model, None
         if model is None:
@@ -139,7 +143,7 @@ def suggest(
     --------
     >>> import topicboost
     >>> data = topicboost.read("examples/tickets.csv")
-    >>> labels = [None] * len(data.texts)
+    >>> labels = [None] * len(data.labels)
     >>> for found in topicboost.suggest(None, data.texts, n=40):
     ...     labels[found.row] = data.labels[found.row]
     >>> classifier = topicboost.TopicBoostClassifier().fit(data.texts, labels)

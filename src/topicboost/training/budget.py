@@ -33,7 +33,9 @@ def train_within(
         return model, held_out
     rest, fifth = corpus.split()
     trial = train(rest).model
-    before, held_out = (_evaluate(candidate, fifth, corpus, keys) for candidate in (trial, shrink(trial, max_bytes)))
+    before, held_out = (
+        _evaluate(candidate, fifth, corpus, keys) for candidate in (trial, shrink(trial, max_bytes))
+    )
     features = [len(candidate.scorers[0].pack().arrays["keys"]) for candidate in (model, small)]
     shrunk = {"features": features, "micro_f1": [before.micro_f1, held_out.micro_f1]}
     return _with_estimate(replace(small, about={**small.about, "shrunk": shrunk}), held_out), held_out
