@@ -1,10 +1,9 @@
 """A tokenised corpus in parts, and the dealing of its documents into shards of even size and mix."""
 
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from math import ceil
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -15,43 +14,22 @@ from topicboost.corpus.part import EXAMPLE, Part, TextEncoder, label_matrix
 from topicboost.errors import DataError
 from topicboost.model.labels import Labels
 from topicboost.parallel.shards import Shards, each
-from topicboost.text.documents import Documents, Fields, Label, as_documents
-from topicboost.text.lexicon import Lexicon
+from topicboost.text.documents import Fields, Label, as_documents
 from topicboost.text.tokenizer import Tokenizer
 from topicboost.text.tokens import FINGERPRINTS
 
-# The most that is tokenised at a time, and the most that one learner sees.
-PART_CHARACTERS, PART_DOCUMENTS = 32_000_000, 50_000
+# The most that one learner sees.
 SHARD_TOKENS, SHARD_DOCUMENTS = 16_000_000, 150_000
-
-
-class Summary(NamedTuple):
-    """What the driver needs to know of a part."""
-
-    sizes: np.ndarray  # [[documents, tokens] unlabelled, [documents, tokens] labelled]
-    label_counts: dict[Any, int]  # in the order of the part's label columns
-    multilabel: bool
-    lexicon: dict[str, int]
-
-
-def make_part(
-    documents: Documents, labels: Sequence[Row], weights: Any = 1, keep_text: bool = False
-) -> tuple[Part, Summary]:
-    """Tokenise documents that each have a sequence of labels, or None."""
-    tokenizer = Tokenizer.learn(documents)
-    counts = Counter(label for row in labels for label in row or ())
-    part = Part.of(tokenizer.tokenize(documents), documents if keep_text else None)
-    part = part.labelled(labels, list(counts), weights)
-    sizes, _, multilabel = _count(part)
-    return part, Summary(sizes, counts, multilabel, tokenizer.lexicon.counts)
 
 
 @dataclass(frozen=True)
 class Corpus:
+    """Tokenised documents with their labels. `corpus_of` and `read_corpus` make one."""
+
     parts: Shards[Part]
     tokenizer: Tokenizer
     label_counts: dict[Label, int]  # in the order of the classes
-    sizes: np.ndarray  # as in `Summary`
+    sizes: np.ndarray  # [[documents, tokens] unlabelled, [documents, tokens] labelled]
     multilabel: bool
     fields: Fields = ()
     about: dict[str, Any] = field(default_factory=dict)  # for the model to keep
@@ -61,43 +39,20 @@ class Corpus:
     cache: dict[Any, Any] = field(default_factory=dict)  # for what does not depend on labels; copies share it
 
     @classmethod
-    def assemble(
-        cls,
-        parts: Shards[Part],
-        summaries: Sequence[Summary],
-        spelling: Callable[[Any], Label] = lambda label: label,
-    ) -> "Corpus":
-        """Bring the parts to one list of classes, in which each label has its `spelling`."""
-        counts: Counter[Any] = Counter()
-        lexicon: Counter[str] = Counter()
-        for summary in summaries:
-            lexicon.update(summary.lexicon)
-            for label, count in summary.label_counts.items():
-                counts[spelling(label)] += count
-        sizes = sum((summary.sizes for summary in summaries), np.zeros((2, 2))).astype(np.int64)
-        if not sizes[:, 0].sum():
-            raise DataError("There are no documents.")
-        if not sizes[:, 1].sum():
-            raise DataError(
-                "The texts hold no words: only spaces and punctuation, which the tokenizer drops."
-            )
-        columns = {label: column for column, label in enumerate(sorted(counts))}
-        renumberings = [[columns[spelling(label)] for label in summary.label_counts] for summary in summaries]
-        starts = np.cumsum([0, *(int(summary.sizes[:, 0].sum()) for summary in summaries[:-1])]).tolist()
-        return cls(
-            parts.map(_renumber, each(renumberings), len(columns), each(starts)),
-            Tokenizer(Lexicon(lexicon)),
-            {label: counts[label] for label in columns},
-            sizes,
-            any(summary.multilabel for summary in summaries),
-        )
+    def of(cls, parts: Shards[Part], tokenizer: Tokenizer, classes: Sequence[Label]) -> "Corpus":
+        """The corpus of finished parts, whose label columns are `classes`."""
+        sizes, counts, multilabel = zip(*parts.map(_count).fetch(), strict=True)
+        label_counts = dict(zip(classes, np.sum(counts, axis=0).tolist(), strict=True))
+        return cls(parts, tokenizer, label_counts, np.sum(sizes, axis=0), any(multilabel))
 
     @property
     def n_labelled(self) -> int:
+        """How many documents have labels, without the examples."""
         return int(self.sizes[1, 0])
 
     @property
     def n_unlabelled(self) -> int:
+        """How many documents have none."""
         return int(self.sizes[0, 0])
 
     def relabelled(self, rows: Sequence[Row], weights: Any = 1) -> "Corpus":
@@ -109,14 +64,14 @@ class Corpus:
         has_label = np.array([row is not None for row in rows], bool)
         weights = (has_label * weights).astype(np.float32)
         parts = self.parts.map(_relabel, self.parts.share((label_matrix(rows, classes), weights)))
-        return replace(self, n_examples=0).recounted(parts, classes)
-
-    def recounted(self, parts: Shards[Part], classes: Sequence[Label]) -> "Corpus":
-        """This corpus with other parts, whose label columns are `classes`."""
-        sizes, counts, multilabel = zip(*parts.map(_count).fetch(), strict=True)
-        label_counts = dict(zip(classes, np.sum(counts, axis=0).tolist(), strict=True))
+        counted = Corpus.of(parts, self.tokenizer, classes)
         return replace(
-            self, parts=parts, label_counts=label_counts, sizes=sum(sizes), multilabel=any(multilabel)
+            self,
+            parts=parts,
+            label_counts=counted.label_counts,
+            sizes=counted.sizes,
+            multilabel=counted.multilabel,
+            n_examples=0,
         )
 
     def with_examples(self, texts: Any, labels: Sequence[Row], weight: Any = 1) -> "Corpus":
@@ -167,7 +122,7 @@ class Corpus:
         limits.check_labels(len(names))
         if not self.sizes[1, 1] and not self.n_examples:
             raise DataError(
-                "The labelled texts hold no words: only spaces and punctuation, which the tokenizer drops."
+                "The labelled texts hold no words: they are empty, or only spaces and markup."
             )
         counts = np.array(list(self.label_counts.values()))
         only_in_examples = (counts == 0) & (self.n_examples > 0)  # Each counts as one document.
@@ -201,6 +156,7 @@ class Corpus:
 
 
 def held_out_fifth(part: Part) -> np.ndarray:
+    """The mask of the labelled documents that `Corpus.split` holds out."""
     return (part.weights > 0) & (part.rows != EXAMPLE) & (part.fingerprints // 4096 % 5 == 0)
 
 
@@ -208,12 +164,8 @@ def _side(part: Part, held: bool) -> Part:
     return part.take(held_out_fifth(part) == held)
 
 
-def _renumber(part: Part, columns: list[int], n_classes: int, start: int) -> Part:
-    return part.renumbered(columns, n_classes)._replace(rows=part.rows + start)
-
-
 def _count(part: Part) -> tuple[np.ndarray, np.ndarray, bool]:
-    """The part's sizes as in `Summary`, each class's documents, and whether it is multi-label."""
+    """The part's sizes as in `Corpus`, each class's documents, and whether it is multi-label."""
     labelled = part.weights > 0
     documents = np.bincount(labelled, minlength=2)
     tokens = np.bincount(labelled, np.diff(part.tokens.bounds), minlength=2).astype(np.int64)

@@ -4,17 +4,18 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from topicboost import limits, progress
+from topicboost import progress
 from topicboost.atomic import StrPath
-from topicboost.corpus.corpus import PART_CHARACTERS, PART_DOCUMENTS, Corpus, Part, Summary, make_part
+from topicboost.corpus.building import PART_CHARACTERS, PART_DOCUMENTS, PartSummary, build_corpus, read_part
+from topicboost.corpus.corpus import Corpus
+from topicboost.corpus.part import Part
 from topicboost.errors import SettingError
 from topicboost.parallel.shards import Shards
 from topicboost.tables import Columns, Source, describe_merges, merge_spellings, open_source
 from topicboost.tables.columns import LabelNeed
 from topicboost.text.documents import BODY, SUMMARY, TITLE, as_documents
-from topicboost.text.lexicon import Lexicon
 
 
 class Input(NamedTuple):
@@ -26,7 +27,7 @@ class Input(NamedTuple):
 class InputSummary(NamedTuple):
     """What came of one input, beside its parts."""
 
-    summaries: list[Summary]
+    summaries: list[PartSummary]
     notes: list[str]
 
 
@@ -57,38 +58,39 @@ def open_inputs(
 
 
 def read_input(given: Input) -> tuple[list[Part], InputSummary]:
-    parts, summaries, lexicon = [], [], Counter[str]()
+    """One input's parts, on whichever machine this runs."""
+    parts, summaries = [], []
     with progress.step(f"Reading {given.source.name}") as advance:
         for batch in given.source.batches(PART_CHARACTERS, PART_DOCUMENTS):
-            rows = batch.labels if given.labelled and batch.labels else [()] * len(batch)
-            limits.check_labels(len({label for row in rows for label in row}))
-            labels = [row or None for row in rows]
-            part, summary = make_part(as_documents(batch.fields), labels, keep_text=given.keep_text)
+            labels = batch.label_rows if given.labelled else [None] * len(batch)
+            part, summary = read_part(as_documents(batch.fields), labels, keep_text=given.keep_text)
             parts.append(part)
-            summaries.append(summary._replace(lexicon={}))
-            lexicon = Counter(Lexicon(lexicon + Counter(summary.lexicon)).counts)
+            summaries.append(summary)
             advance(len(batch))
-    # One lexicon for the whole input, so that what the driver holds does not grow with its length.
-    summaries[:1] = [summary._replace(lexicon=lexicon) for summary in summaries[:1]]
     return parts, InputSummary(summaries, given.source.notes())
 
 
 def read_here(inputs: Sequence[Input]) -> tuple[Shards[Part], list[InputSummary]]:
+    """The `Reader` that reads in this process."""
     read = [read_input(given) for given in inputs]
     return Shards(part for parts, _ in read for part in parts), [reading for _, reading in read]
 
 
 def read_corpus(
-    inputs: Sequence[Input], reader: Reader = read_here, keep_text: bool = False
+    inputs: Sequence[Any], reader: Reader = read_here, keep_text: bool = False
 ) -> tuple[Corpus, list[str]]:
     """The corpus, and sentences that say what was read."""
-    parts, readings = reader([given._replace(keep_text=keep_text) for given in inputs])
-    summaries = [summary for reading in readings for summary in reading.summaries]
-    spelling = merge_spellings(sum((Counter(summary.label_counts) for summary in summaries), Counter()))
-    notes = [note for reading in readings for note in reading.notes] + describe_merges(spelling)
-    corpus = Corpus.assemble(parts, summaries, spelling.__getitem__)
+    parts, readings = reader([Input(given.source, given.labelled, keep_text) for given in inputs])
+    written: Counter[str] = Counter()
+    for reading in readings:
+        for summary in reading.summaries:
+            written.update(summary.label_counts)
+    spelling = merge_spellings(written, inputs[0].source.exact_labels)
+    corpus, corrections = build_corpus(parts, [reading.summaries for reading in readings], spelling.__getitem__)
+    notes = [*(note for reading in readings for note in reading.notes), *describe_merges(spelling), *corrections]
+    multilabel = corpus.multilabel or any(given.labelled and given.source.multilabel for given in inputs)
     columns = inputs[0].source.columns
     roles = [(columns.title, TITLE), (columns.abstract, SUMMARY), (columns.keywords, SUMMARY)]
     fields = [(name, part) for name, part in roles if name] + [(name, BODY) for name in columns.text]
     about = {"columns": columns.to_json()}
-    return replace(corpus, fields=tuple(fields), about=about, has_text=keep_text), notes
+    return replace(corpus, multilabel=multilabel, fields=tuple(fields), about=about, has_text=keep_text), notes

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from topicboost import progress
-from topicboost.corpus.corpus import PART_CHARACTERS, PART_DOCUMENTS, Corpus, make_part
+from topicboost.corpus.building import PART_CHARACTERS, PART_DOCUMENTS, build_corpus, read_part
+from topicboost.corpus.corpus import Corpus
 from topicboost.corpus.label_rows import Row, classes_of, is_indicator, label_rows
 from topicboost.errors import DataError, SettingError
 from topicboost.parallel.shards import Shards
@@ -38,7 +39,7 @@ def corpus_of(
     with progress.step("Reading the words", len(documents)) as advance:
         for batch in documents.batches(PART_CHARACTERS, PART_DOCUMENTS * 4):
             end = start + len(batch)
-            part, summary = make_part(batch, rows[start:end], weights[start:end], keep_text)
+            part, summary = read_part(batch, rows[start:end], weights[start:end], keep_text)
             parts.append(part)
             summaries.append(summary)
             start = end
@@ -48,7 +49,7 @@ def corpus_of(
         summaries[0] = summaries[0]._replace(
             label_counts=counted | {c: 0 for c in range(labels.shape[1]) if c not in counted}
         )
-    corpus = Corpus.assemble(Shards(parts), summaries)
+    corpus, _ = build_corpus(Shards(parts), [summaries])
     return replace(corpus, multilabel=multilabel, fields=documents.fields, has_text=keep_text)
 
 

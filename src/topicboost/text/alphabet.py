@@ -30,6 +30,7 @@ from topicboost.text.characters import (
     UNSPACED,
     code_of,
     kind_of,
+    kinds_of,
 )
 
 Ranges = tuple[tuple[int, int], ...]
@@ -56,6 +57,7 @@ class Alphabet:
     variants: Mapping[str, str] = field(default_factory=dict)
     uncased: Ranges = ()  # never case-folded
     ascii_digits: bool = False  # whether the digits of every script become 0 to 9
+    ignores_in_ligatures: bool = False  # whether ignored characters also drop out of what decomposes
     _table: np.ndarray = field(default_factory=lambda: np.zeros(_CODE_POINTS, np.uint32))
     # Runs of folded characters, each ended by a zero. Element 0 is how much is in use.
     _expansions: np.ndarray = field(default_factory=lambda: np.zeros(_ALL_EXPANSIONS, np.uint32))
@@ -90,6 +92,8 @@ class Alphabet:
         with self._filling:
             for code in np.unique(codes[self._table[codes] == UNSEEN]).tolist():
                 packed = [self._pack(character) for character in self._normalised(chr(code))]
+                if self.ignores_in_ligatures:
+                    packed = [character for character in packed if kinds_of(character) != IGNORED]
                 if len(packed) == 1:
                     self._table[code] = packed[0]
                     continue
@@ -192,8 +196,7 @@ def _fold(
             elif kind == EXPANDS:
                 index = code_of(character)
                 while expansions[index]:
-                    if kind_of(expansions[index]) != IGNORED:
-                        size = _append(folded, size, floor, expansions[index], compositions)
+                    size = _append(folded, size, floor, expansions[index], compositions)
                     index += 1
             elif kind != IGNORED:
                 size = _append(folded, size, floor, character, compositions)

@@ -4,6 +4,8 @@ A mark's detail is its rank in Unicode's canonical order. A letter's is which sp
 any. Keys are made of code points alone, so variants are one word, which is still shown as it was typed.
 """
 
+from typing import Any
+
 import numpy as np
 import unicodedata2
 
@@ -39,7 +41,7 @@ def code_of(character: np.uint32) -> int:
     return int(np.int64(character) & CODE_MASK)
 
 
-def kinds_of(folded: np.ndarray) -> np.ndarray:
+def kinds_of(folded: Any) -> Any:
     """The kind of each folded character."""
     return folded >> KIND_SHIFT & KIND_MASK
 

@@ -1,27 +1,32 @@
 """One tokenizer for every script. docs/methods/text.md states its rules."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from topicboost.parallel.threads import thread_map
 from topicboost.text.cutting import cut
 from topicboost.text.documents import BATCH_CHARACTERS, Documents
-from topicboost.text.keys import distinct, empty_table
+from topicboost.text.identifiers import masked
+from topicboost.text.keys import distinct, empty_table, table_of
 from topicboost.text.lexicon import Lexicon, merge_samples, sample_runs
 from topicboost.text.markup import ENTITY_FILLER, blank_markup
 from topicboost.text.tokens import Tokens, Words, gather
 from topicboost.text.versions import LATEST, VERSIONS
 
+_WORD_BYTES, _KEY_BYTES = 12, 8  # what a word of the lexicon and an identifier take in a file
 _NO_LEXICON = empty_table(0), np.empty(0, np.float32)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Tokenizer:
     """Cuts texts into tokens as one of `VERSIONS` does, with the words of `lexicon` in unspaced scripts."""
 
     lexicon: Lexicon = field(default_factory=lambda: Lexicon({}))
     version: int = LATEST
+    identifiers: np.ndarray | None = None  # the keys of those that are not masked; None masks none
 
     @classmethod
     def learn(cls, documents: Documents) -> "Tokenizer":
@@ -35,10 +40,14 @@ class Tokenizer:
 
     def tokenize(self, documents: Documents) -> Tokens:
         """The tokens of `documents`, a batch on each thread."""
-        return _tokenize(documents, self.version, self.lexicon.arrays)
+
+        def tokenize_batch(batch: Documents) -> Tokens:
+            return self.mask(_tokenize(batch, self.version, self.lexicon.arrays))
+
+        return Tokens.join(thread_map(tokenize_batch, documents.batches()))
 
     def segment(self, runs: Tokens) -> Tokens:
-        """Finish what `cut_runs` began: the result has the tokens that `tokenize` gives the same texts."""
+        """The result of `cut_runs` with its runs cut into words. With `mask`, it equals `tokenize`."""
         unspaced = np.flatnonzero(runs.words.is_unspaced())
         if not len(unspaced):
             return runs
@@ -49,6 +58,24 @@ class Tokenizer:
 
         batches = np.array_split(unspaced, len(runs.words.letters) // BATCH_CHARACTERS + 1)
         return runs.substituted(unspaced, Tokens.join(thread_map(words_of, batches)))
+
+    def mask(self, tokens: Tokens) -> Tokens:
+        """`tokens` with the mask in place of each rare identifier."""
+        return tokens if self._identifier_table is None else masked(tokens, self._identifier_table)
+
+    @cached_property
+    def _identifier_table(self) -> np.ndarray | None:
+        return None if self.identifiers is None else table_of(self.identifiers)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Tokenizer, (self.lexicon, self.version, self.identifiers)
+
+    def shrunk(self, max_bytes: float) -> "Tokenizer":
+        """With only as many of its commonest words, and then identifiers, as take about `max_bytes`."""
+        words = list(self.lexicon.counts.items())[: int(max_bytes // _WORD_BYTES)]
+        room = int(max_bytes - _WORD_BYTES * len(words)) // _KEY_BYTES
+        identifiers = None if self.identifiers is None else self.identifiers[:room]
+        return replace(self, lexicon=Lexicon(dict(words)), identifiers=identifiers)
 
     def spans(self, text: str) -> np.ndarray:
         """Where each token of `text` starts and ends in it, as (tokens, 2)."""
@@ -68,19 +95,15 @@ def cut_runs(documents: Documents) -> Tokens:
 
     A corpus is read in this form, so that one lexicon can be learned from all of it without a second reading.
     """
-    return _tokenize(documents, LATEST, _NO_LEXICON)
+    return Tokens.join(thread_map(lambda batch: _tokenize(batch, LATEST, _NO_LEXICON), documents.batches()))
 
 
-def _tokenize(documents: Documents, version: int, lexicon: tuple[np.ndarray, np.ndarray]) -> Tokens:
+def _tokenize(batch: Documents, version: int, lexicon: tuple[np.ndarray, np.ndarray]) -> Tokens:
     alphabet, _, reads_markup = VERSIONS[version]
-
-    def tokenize_batch(batch: Documents) -> Tokens:
-        parts = batch.parts
-        if reads_markup:
-            parts = [blank_markup(part) if "<" in part or "&" in part else part for part in parts]
-        return _tokens(*alphabet.fold(parts), batch.width, version, lexicon)
-
-    return Tokens.join(thread_map(tokenize_batch, documents.batches()))
+    parts = batch.parts
+    if reads_markup:
+        parts = [blank_markup(part) if "<" in part or "&" in part else part for part in parts]
+    return _tokens(*alphabet.fold(parts), batch.width, version, lexicon)
 
 
 def _tokens(

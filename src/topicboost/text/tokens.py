@@ -83,7 +83,7 @@ class Tokens(NamedTuple):
         ids, bounds = gather(
             self.ids.view(np.uint32), self.bounds[:-1][documents], self.bounds[1:][documents]
         )
-        return Tokens(ids.view(np.int32), bounds, self.marks[documents], self.words)._pruned()
+        return Tokens(ids.view(np.int32), bounds, self.marks[documents], self.words).pruned()
 
     def without(self, dropped: np.ndarray) -> "Tokens":
         """The same documents without the tokens of a mask."""
@@ -109,10 +109,10 @@ class Tokens(NamedTuple):
         """The same documents as other tokens. `move` gives the new position of each old one."""
         bounds = move(self.bounds)
         marks = move(self.bounds[:-1, None] + self.marks) - bounds[:-1, None]
-        return Tokens(ids, bounds, marks.astype(np.int32), words)._pruned()
+        return Tokens(ids, bounds, marks.astype(np.int32), words).pruned()
 
-    def _pruned(self) -> "Tokens":
-        """With only the words that are used."""
+    def pruned(self) -> "Tokens":
+        """The same documents, with only the words that they use."""
         used = np.zeros(len(self.words.keys), bool)
         used[self.ids] = True
         if used.all():

@@ -11,8 +11,9 @@ from sklearn.utils.validation import check_is_fitted
 
 from topicboost.errors import DataError
 from topicboost.parallel.threads import threads
+from topicboost.text.characters import PUNCTUATION
 from topicboost.text.documents import as_documents
-from topicboost.text.tokenizer import Tokenizer
+from topicboost.text.tokenizer import Tokenizer, cut_runs
 from topicboost.text.tokens import Tokens
 from topicboost.text.vocabulary import Vocabulary, count_matrix
 
@@ -71,8 +72,10 @@ class Vectorizer(TransformerMixin, BaseEstimator):
 
     def _learn(self, X: Any) -> Tokens:
         documents = as_documents(X)
-        tokenizer = Tokenizer.learn(documents)
-        tokens = tokenizer.tokenize(documents)
+        runs = cut_runs(documents)
+        tokenizer = Tokenizer.from_runs(runs)
+        tokens = tokenizer.segment(runs)
+        tokens = tokens.without((tokens.words.kinds() == PUNCTUATION)[tokens.ids])
         if not len(tokens.ids):
             raise DataError(
                 "The texts hold no words: only spaces and punctuation, which the tokenizer drops."

@@ -58,6 +58,7 @@ VERSIONS = {
             variants=VARIANTS,
             uncased=_NEWER_LETTERS,
             ascii_digits=True,
+            ignores_in_ligatures=True,
         ),
         Rules(
             longest_word=64,  # A long Korean word has about 30 jamo, and a German compound 40 letters.

@@ -96,9 +96,13 @@ def count_pairs(tokens: Tokens, most: int, least_documents: int) -> Frequencies:
     return counted.take(counted.commonest(most, least_documents))
 
 
-def merge_pairs(pieces: Sequence[Frequencies], most: int) -> Frequencies:
+def merge_frequencies(pieces: Sequence[Frequencies], most: int) -> Frequencies:
+    """The `most` commonest keys of all pieces. No more than twice as many are ever held."""
     merged = pieces[0]
     for piece in pieces[1:]:
         merged, _ = add_up(*(np.concatenate(both) for both in zip(merged, piece, strict=True)))
         merged = merged.take(merged.commonest(2 * most))
     return merged.take(merged.commonest(most))
+
+
+merge_pairs = merge_frequencies
