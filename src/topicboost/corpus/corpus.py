@@ -121,9 +121,7 @@ class Corpus:
             raise DataError(f"A classifier needs at least two different labels, but the data has {found}.")
         limits.check_labels(len(names))
         if not self.sizes[1, 1] and not self.n_examples:
-            raise DataError(
-                "The labelled texts hold no words: they are empty, or only spaces and markup."
-            )
+            raise DataError("The labelled texts hold no words: they are empty, or only spaces and markup.")
         counts = np.array(list(self.label_counts.values()))
         only_in_examples = (counts == 0) & (self.n_examples > 0)  # Each counts as one document.
         shares = (counts + only_in_examples) / (self.n_labelled + only_in_examples.sum())

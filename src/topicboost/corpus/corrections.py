@@ -47,7 +47,8 @@ def apply_corrections(
     n_changed = last.map(_n_changed).only()
     notes = [
         f"Labels changed by a later file, which wins: {n_changed:,}." if n_changed else "",
-        f"Labelled rows left out because a later file labels the same text: {n_labelled:,}." * bool(n_labelled),
+        f"Labelled rows left out because a later file labels the same text: {n_labelled:,}."
+        * bool(n_labelled),
         f"Unlabelled rows left out because another file labels them: {n_unlabelled:,}." * bool(n_unlabelled),
     ]
     left = [label for label, kept in zip(classes, is_left, strict=True) if kept]

@@ -86,11 +86,19 @@ def read_corpus(
         for summary in reading.summaries:
             written.update(summary.label_counts)
     spelling = merge_spellings(written, inputs[0].source.exact_labels)
-    corpus, corrections = build_corpus(parts, [reading.summaries for reading in readings], spelling.__getitem__)
-    notes = [*(note for reading in readings for note in reading.notes), *describe_merges(spelling), *corrections]
+    corpus, corrections = build_corpus(
+        parts, [reading.summaries for reading in readings], spelling.__getitem__
+    )
+    notes = [
+        *(note for reading in readings for note in reading.notes),
+        *describe_merges(spelling),
+        *corrections,
+    ]
     multilabel = corpus.multilabel or any(given.labelled and given.source.multilabel for given in inputs)
     columns = inputs[0].source.columns
     roles = [(columns.title, TITLE), (columns.abstract, SUMMARY), (columns.keywords, SUMMARY)]
     fields = [(name, part) for name, part in roles if name] + [(name, BODY) for name in columns.text]
     about = {"columns": columns.to_json()}
-    return replace(corpus, multilabel=multilabel, fields=tuple(fields), about=about, has_text=keep_text), notes
+    return replace(
+        corpus, multilabel=multilabel, fields=tuple(fields), about=about, has_text=keep_text
+    ), notes

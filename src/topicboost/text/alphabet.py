@@ -156,7 +156,9 @@ def _append(folded: np.ndarray, size: int, floor: int, character: np.uint32, com
     rank = _rank(character)
     if rank and size > floor:
         for row in range(len(compositions)):
-            if compositions[row, 1] == code_of(character) and compositions[row, 0] == code_of(folded[size - 1]):
+            if compositions[row, 1] == code_of(character) and compositions[row, 0] == code_of(
+                folded[size - 1]
+            ):
                 folded[size - 1] = compositions[row, 2]
                 return size
     place, floor = size, max(floor, size - _LONGEST_MARK_RUN)

@@ -125,7 +125,12 @@ def cut(
                 while position < limit and folded[position] == folded[start]:
                     position += 1
                 end = min(position, start + _LONGEST_SIGN)
-                if rules.punctuation_reach & 1 and start > part_bounds[part] and _is_letter(folded, start - 1, limit) and _is_letter(folded, start + 1, limit):
+                if (
+                    rules.punctuation_reach & 1
+                    and start > part_bounds[part]
+                    and _is_letter(folded, start - 1, limit)
+                    and _is_letter(folded, start + 1, limit)
+                ):
                     continue
             elif kind == NEWLINE:
                 # A paragraph starts after a blank line, or where a line is indented.
@@ -150,7 +155,9 @@ def cut(
                     continue
             elif kind != SYMBOL or code_of(folded[start]) == _AT:
                 if kind == SYMBOL and rules.joins_signs and _is_letter(folded, position, limit):
-                    start = _address_start(folded, start, max(part_bounds[part], start - rules.longest_word + 1))
+                    start = _address_start(
+                        folded, start, max(part_bounds[part], start - rules.longest_word + 1)
+                    )
                     while count > part_start and ends[count - 1] > start:
                         count -= 1
                         start = min(start, starts[count])

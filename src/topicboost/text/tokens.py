@@ -97,7 +97,9 @@ class Tokens(NamedTuple):
         n_words = len(self.words.keys)
         kept = np.delete(np.arange(n_words), words)
         marks = np.zeros((len(kept), 4), np.int32)
-        unchanged = Tokens(np.arange(len(kept), dtype=np.int32), np.arange(len(kept) + 1), marks, self.words.take(kept))
+        unchanged = Tokens(
+            np.arange(len(kept), dtype=np.int32), np.arange(len(kept) + 1), marks, self.words.take(kept)
+        )
         pieces = Tokens.join([unchanged, replacements])
         piece_of = np.empty(n_words, np.int64)
         piece_of[np.append(kept, words)] = np.arange(n_words)
