@@ -1,3 +1,5 @@
+"""`python -m topicboost`."""
+
 from topicboost.cli import main
 
 if __name__ == "__main__":

@@ -2,7 +2,17 @@
 
 
 class TopicBoostError(Exception):
-    """Base of every error that topicboost raises on purpose."""
+    """The base of every error that topicboost raises on purpose. Its message says what to change.
+
+    Examples
+    --------
+    >>> import topicboost
+    >>> try:
+    ...     topicboost.read("missing.csv")
+    ... except topicboost.TopicBoostError as error:
+    ...     print("missing.csv" in str(error))
+    True
+    """
 
 
 class DataError(TopicBoostError, ValueError):

@@ -16,7 +16,13 @@ class _Tabular:
         raise NotImplementedError
 
     def to_frame(self) -> Any:
-        """A pandas data frame with a row for each item and a named column for each of its fields."""
+        """Convert to a pandas data frame.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row for each item, and a named column for each of its fields.
+        """
         try:
             import pandas
         except ImportError as error:
@@ -27,20 +33,42 @@ class _Tabular:
         records = self._records()
         head = _html_row("th", records[0] if records else ())
         body = "".join(_html_row("td", record.values()) for record in records[:_SHOWN_ROWS])
-        count = f"The first {_SHOWN_ROWS} of " * (len(records) > _SHOWN_ROWS) + f"{len(records):,} rows"
+        count = f"{len(records):,} rows"
+        if len(records) > _SHOWN_ROWS:
+            count = f"The first {_SHOWN_ROWS} of {count}"
         # These classes stop a notebook from typesetting what stands between two dollar signs.
         return f'<div class="tex2jax_ignore mathjax_ignore"><table>{head}{body}</table><p>{count}</p></div>'
 
 
 class ResultList(_Tabular, list[Item]):
-    """A list of named tuples, or of objects with an `_asdict` method."""
+    """A list of results, which converts to a data frame and shows as a table in a notebook.
+
+    The items are named tuples, or objects with an `_asdict` method.
+
+    Examples
+    --------
+    >>> from collections import namedtuple
+    >>> Word = namedtuple("Word", "name weight")
+    >>> ResultList([Word("parcel", 1.5)]).to_frame()
+         name  weight
+    0  parcel     1.5
+    """
 
     def _records(self) -> list[dict[str, Any]]:
         return [_record(item) for item in self]
 
 
 class ResultsByLabel(_Tabular, dict[Key, Item]):
-    """A dict from each label to a named tuple."""
+    """A dict from each label to a named tuple, which converts to a data frame and shows as a table.
+
+    Examples
+    --------
+    >>> from collections import namedtuple
+    >>> Scores = namedtuple("Scores", "precision recall")
+    >>> ResultsByLabel(billing=Scores(0.9, 0.8)).to_frame()
+         label  precision  recall
+    0  billing        0.9     0.8
+    """
 
     def _records(self) -> list[dict[str, Any]]:
         return [{"label": label, **_record(item)} for label, item in self.items()]

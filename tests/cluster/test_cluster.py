@@ -9,10 +9,11 @@ from distributed import SchedulerPlugin
 
 from topicboost import LDA, LDABoostClassifier, TopicBoostClassifier, cluster, find_topics, read
 from topicboost.cli import run
-from topicboost.corpus.from_files import open_inputs, read_corpus
+from topicboost.corpus.from_files import read_corpus
 from topicboost.errors import ClusterError, DataError
 from topicboost.model.contents import to_bytes
 from topicboost.parallel.threads import threads
+from topicboost.tables import InputOptions
 
 
 @pytest.fixture(scope="module")
@@ -31,7 +32,7 @@ def files(tmp_path_factory):
 
 
 def trained_here(classifier, files):
-    return to_bytes(classifier._fit_corpus(read_corpus(open_inputs(files))[0]).model_)
+    return to_bytes(classifier._fit_corpus(read_corpus(InputOptions().open_inputs(files))[0]).model_)
 
 
 @pytest.mark.parametrize("kind", [TopicBoostClassifier, LDABoostClassifier])

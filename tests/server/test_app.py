@@ -29,7 +29,7 @@ def predictions(client, texts, **options):
 
 def plain(answers):
     sent = ("predicted", "confidence", "unfamiliar")
-    return [{key: value for key, value in answer._asdict().items() if key in sent} for answer in answers]
+    return [{key: getattr(answer, key) for key in sent} for answer in answers]
 
 
 @pytest.mark.parametrize("count", [0, 1, 270])

@@ -10,6 +10,7 @@ def serve(
     model: ModelPath,
     /,
     *,
+    pretrained: str | None = None,
     port: int = 8000,
     host: str = "127.0.0.1",
     allow_host: tuple[str, ...] = (),
@@ -21,6 +22,8 @@ def serve(
 
     Parameters
     ----------
+    pretrained
+        The name or folder of the pretrained encoder, if the model uses one and it is somewhere else now.
     port
         The port to listen on; 0 takes any free one.
     host
@@ -43,7 +46,8 @@ def serve(
         else:
             hosts = [guard.ANY_HOST]
             say("There is no authentication: anyone who can reach this address can use the model.")
-        app = create_app(load(model), max_body=max_body, max_texts=max_texts, allowed_hosts=hosts)
+        loaded = load(model, pretrained=pretrained)
+        app = create_app(loaded, max_body=max_body, max_texts=max_texts, allowed_hosts=hosts)
         url = running.url_of(listener)
         running.run(app, listener, lambda: say(f"Serving {model} at {url} (Ctrl-C stops it)."))
     say("Stopped.")

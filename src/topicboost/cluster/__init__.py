@@ -10,6 +10,8 @@ except ImportError as error:
     ) from error
 
 from topicboost.cluster.connection import connect
-from topicboost.cluster.jobs import find_topics, predict, reader_on, stream, train
+from topicboost.cluster.jobs import find_topics, predict, train
+from topicboost.cluster.jobs import reader_on as reader_on
+from topicboost.cluster.jobs import stream as stream
 
-__all__ = ["connect", "find_topics", "predict", "reader_on", "stream", "train"]
+__all__ = ["connect", "find_topics", "predict", "train"]

@@ -12,13 +12,30 @@ from distributed.comm import CommClosedError
 from topicboost.errors import ClusterError
 from topicboost.parallel.threads import thread_count
 
-_SECONDS = 5
+_SECONDS = 5  # Enough for a scheduler that is up, and a mistyped address fails soon.
 _LOOPBACK = "127.0.0.1"
 
 
 @contextlib.contextmanager
 def connect(address: str) -> Iterator[Client]:
-    """A client of the scheduler at `address`; for "local", of a new one with a worker for each thread."""
+    """Connect to a Dask cluster for the length of a `with` block.
+
+    Parameters
+    ----------
+    address : str
+        The scheduler's address. "local" starts a cluster on the loopback address, with a worker for each thread.
+
+    Yields
+    ------
+    distributed.Client
+        A client with at least one worker. Inside the block, a lost cluster raises `ClusterError`.
+
+    Examples
+    --------
+    >>> with connect("local") as client:
+    ...     client.submit(sum, [1, 2]).result()
+    3
+    """
     with contextlib.ExitStack() as stack:
         # A model or a table of features is meant to be large, and is sent only once.
         stack.enter_context(dask.config.set({"distributed.admin.large-graph-warning-threshold": "2GB"}))

@@ -10,13 +10,13 @@ from distributed import Client
 from topicboost.atomic import StrPath
 from topicboost.cluster.shards import ClusterShards, submit
 from topicboost.corpus.corpus import Part
-from topicboost.corpus.from_files import Input, InputSummary, Reader, open_inputs, read_corpus, read_input
+from topicboost.corpus.from_files import Input, InputSummary, Reader, read_corpus, read_input
 from topicboost.errors import ClusterError
 from topicboost.model.answers import Answer
 from topicboost.model.model import Model, as_model
 from topicboost.parallel.shards import Shards
 from topicboost.review.sources import open_for
-from topicboost.tables import Batch, Columns
+from topicboost.tables import Batch, InputOptions
 from topicboost.text.documents import as_documents
 from topicboost.topic_space.fitted import Topic
 
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from topicboost.topics.base import TopicModel
     from topicboost.training.estimator import TextClassifier
 
-_BATCHES_PER_THREAD = 2
+_BATCHES_PER_THREAD = 2  # One at work and one waiting, so that no worker idles.
 
 
 def reader_on(client: Client) -> Reader:
@@ -34,13 +34,13 @@ def reader_on(client: Client) -> Reader:
         if any(given.source.name == "standard input" for given in inputs):
             raise ClusterError("Workers cannot read standard input. Save it to a file that they can all see.")
         files = ClusterShards[Input](client, inputs).map(read_input)
-        readings = list(files.map(itemgetter(1)).fetch())
+        summaries = list(files.map(itemgetter(1)).fetch())
         parts = [
             submit(client, _part, file, index)
-            for file, reading in zip(files.parts, readings, strict=True)
-            for index in range(len(reading.summaries))
+            for file, summary in zip(files.parts, summaries, strict=True)
+            for index in range(len(summary.summaries))
         ]
-        return ClusterShards(client, parts), readings
+        return ClusterShards(client, parts), summaries
 
     return read
 
@@ -74,29 +74,109 @@ def train(
     classifier: "TextClassifier",
     *paths: StrPath,
     unlabelled: Sequence[StrPath] = (),
-    columns: Columns = Columns(),
+    options: InputOptions = InputOptions(),
 ) -> "TextClassifier":
-    """Fit `classifier` to the documents in files, and return it."""
+    """Fit a classifier to the documents in files, with the work done on a cluster.
+
+    Parameters
+    ----------
+    client : distributed.Client
+        The cluster's client.
+    classifier : TopicBoostClassifier or LDABoostClassifier
+        The classifier to fit.
+    *paths : str or path
+        The files. Each is read by one worker, so all must see it at the same path.
+    unlabelled : sequence of str or path, default=()
+        Further files, whose documents are all unlabelled.
+    options : topicboost.tables.InputOptions, optional
+        The columns and encoding, where they should not be found automatically.
+
+    Returns
+    -------
+    TopicBoostClassifier or LDABoostClassifier
+        `classifier`, fitted as it would be on one machine.
+
+    Examples
+    --------
+    >>> from topicboost import TopicBoostClassifier, cluster
+    >>> with cluster.connect("local") as client:
+    ...     classifier = cluster.train(client, TopicBoostClassifier(), "examples/tickets.csv")
+    >>> classifier.predict(["My parcel never arrived"]).tolist()
+    ['delivery']
+    """
     classifier._check_settings()
-    corpus, _ = read_corpus(open_inputs(paths, unlabelled, columns), reader_on(client))
+    has_encoder = getattr(classifier, "pretrained", None) is not None
+    corpus, _ = read_corpus(options.open_inputs(paths, unlabelled), reader_on(client), keep_text=has_encoder)
     return classifier._fit_corpus(corpus)
 
 
 def find_topics(
-    client: Client, model: "TopicModel", *paths: StrPath, columns: Columns = Columns()
+    client: Client, model: "TopicModel", *paths: StrPath, options: InputOptions = InputOptions()
 ) -> list[Topic]:
-    """The named topics that `model` finds in the documents in files."""
+    """Find the topics of the documents in files, with the work done on a cluster.
+
+    Parameters
+    ----------
+    client : distributed.Client
+        The cluster's client.
+    model : LDA, SVDLDA, PLSA or LSA
+        The topic model and its settings.
+    *paths : str or path
+        The files. Each is read by one worker, so all must see it at the same path.
+    options : topicboost.tables.InputOptions, optional
+        The columns and encoding, where they should not be found automatically.
+
+    Returns
+    -------
+    list of Topic
+        The named topics.
+
+    Examples
+    --------
+    >>> from topicboost import LDA, cluster
+    >>> with cluster.connect("local") as client:
+    ...     len(cluster.find_topics(client, LDA(3), "examples/tickets.csv"))
+    3
+    """
     from topicboost.topics.finding import fit_topics
 
-    return fit_topics(
-        read_corpus(open_inputs(paths, (), columns, labels="optional"), reader_on(client))[0], model
-    ).listing
+    corpus, _ = read_corpus(options.open_inputs(paths, labels="optional"), reader_on(client))
+    return fit_topics(corpus, model).listing
 
 
 def predict(
     client: Client, model: Any, path: StrPath, *, top_k: int = 1, threshold: float | None = None
 ) -> Iterator[Answer]:
-    """The answer for each document in a file, in order."""
+    """Label the documents in a file, with the scoring done on a cluster.
+
+    Parameters
+    ----------
+    client : distributed.Client
+        The cluster's client.
+    model : Model or fitted classifier
+        The model that answers.
+    path : str or path
+        The file, which this process reads.
+    top_k : int, default=1
+        How many of the likeliest labels to list in each answer.
+    threshold : float, optional
+        Predict no label below this confidence.
+
+    Yields
+    ------
+    Answer
+        The answer for each document, in order.
+
+    Examples
+    --------
+    >>> from topicboost import TopicBoostClassifier, cluster, read
+    >>> data = read("examples/tickets.csv")
+    >>> classifier = TopicBoostClassifier().fit(data.texts, data.labels)
+    >>> with cluster.connect("local") as client:
+    ...     answers = list(cluster.predict(client, classifier, "examples/new_tickets.csv"))
+    >>> answers[0].predicted
+    'billing'
+    """
     model = as_model(model)
     for _, answers in stream(client, model, open_for(model, path, "none").batches(), top_k, threshold):
         yield from answers

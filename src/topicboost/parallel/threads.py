@@ -58,5 +58,6 @@ def thread_map(
     items = list(items)
     if len(items) < 2 or (size := thread_count()) == 1:
         return [function(item) for item in items]
-    pool = _pool(at_once, size, os.getpid()) if at_once and at_once < size else _pool(size, 1, os.getpid())
+    outer, inner = (at_once, size) if at_once and at_once < size else (size, 1)
+    pool = _pool(outer, inner, os.getpid())
     return list(pool.map(function, items))

@@ -15,8 +15,6 @@ from topicboost.server.messages import (
 )
 from topicboost.text.documents import Documents, as_documents
 
-_ALWAYS_SENT = [name for name in Answer._fields if name in PredictionReply.__required_keys__]
-
 
 def predict(model: Model, request: PredictRequest) -> PredictReply:
     """The reply to `POST /predict`."""
@@ -60,7 +58,9 @@ def documents(model: Model, texts: list[Text]) -> Documents:
 
 
 def _prediction(answer: Answer, with_top: bool) -> PredictionReply:
-    prediction: Any = {name: getattr(answer, name) for name in _ALWAYS_SENT}
+    prediction = PredictionReply(
+        predicted=answer.predicted, confidence=answer.confidence, unfamiliar=answer.unfamiliar
+    )
     if with_top:
         prediction["top"] = [{"predicted": label, "confidence": share} for label, share in answer.top]
     if not answer.known:
