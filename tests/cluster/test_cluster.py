@@ -72,7 +72,7 @@ def test_the_commands_take_an_address(client, files, tmp_path):
 
 def test_a_file_that_workers_cannot_see_gives_our_error(client, files, tmp_path):
     (tmp_path / "gone.csv").write_bytes(files[0].read_bytes())
-    inputs = open_inputs([tmp_path / "gone.csv"])
+    inputs = InputOptions().open_inputs([tmp_path / "gone.csv"])
     (tmp_path / "gone.csv").unlink()
     with pytest.raises(DataError, match=r"gone\.csv"):
         read_corpus(inputs, cluster.reader_on(client))

@@ -23,7 +23,7 @@ def connect(address: str) -> Iterator[Client]:
     Parameters
     ----------
     address : str
-        The scheduler's address. "local" starts a cluster on the loopback address, with a worker for each thread.
+        The scheduler's address. "local" starts a cluster on the loopback address, with a worker a thread.
 
     Yields
     ------
