@@ -4,10 +4,12 @@ import json as json_format
 
 from topicboost import load, progress
 from topicboost.cli.console import say, show, table, working
-from topicboost.cli.options import Data, ModelPath, Reading, Threads, batches
+from topicboost.cli.options import Data, ModelPath, ReadingOptions, Threads, batches
 from topicboost.evaluation.metrics import Evaluation
-from topicboost.evaluation.tester import Tester
+from topicboost.evaluation.tester import Tester, describe_overlap, probabilities_and_keys
 from topicboost.text.documents import as_documents
+
+_LISTED_LABELS = 10
 
 
 def test(
@@ -16,10 +18,11 @@ def test(
     /,
     *,
     json: bool = False,
+    pretrained: str | None = None,
     threads: Threads = None,
-    reading: Reading = Reading(),
+    reading: ReadingOptions = ReadingOptions(),
 ) -> None:
-    """Score a model on labelled documents.
+    """Score a model on labelled documents, leaving out any that it was trained on.
 
     Parameters
     ----------
@@ -27,26 +30,29 @@ def test(
         A table, a folder with a subfolder for each label, or - for standard input.
     json
         Print the scores as JSON.
+    pretrained
+        The name or folder of the encoder that the model was trained with, unless that was a default one.
     """
-    loaded = load(model)
-    tester, rows = Tester(loaded.labels), 0
+    loaded = load(model, pretrained)
+    tester, n_unlabelled = Tester(loaded.labels, getattr(loaded, "seen", None)), 0
     source = reading.open_for(loaded, data, "required")
     with working(threads), progress.step("Testing") as advance:
         for batch in batches(source):
-            tester.add(
-                loaded.predict_proba(as_documents(batch.fields)), [row or None for row in batch.labels or ()]
-            )
-            rows += len(batch)
+            probabilities, keys = probabilities_and_keys(loaded, as_documents(batch.fields))
+            tester.add(probabilities, batch.label_rows, keys)
+            n_unlabelled += batch.label_rows.count(None)
             advance(len(batch))
     evaluation = tester.result()
-    if rows > evaluation.documents:
-        say(f"Rows with no label, left out of the scores: {rows - evaluation.documents:,}.")
-    if unseen := evaluation.names[len(loaded.labels.names) :]:
-        say(f"Labels that the model lacks, and so always gets wrong: {', '.join(map(str, unseen[:10]))}.")
+    if n_unlabelled:
+        say(f"Rows with no label, left out of the scores: {n_unlabelled:,}.")
+    if unknown := evaluation.names[len(loaded.labels.names) :]:
+        listed = ", ".join(map(str, unknown[:_LISTED_LABELS]))
+        say(f"Labels that the model lacks, and so always gets wrong: {listed}.")
     if json:
         print(json_format.dumps(evaluation.to_json(), indent=2))
     else:
         _show(evaluation)
+    say(*describe_overlap(evaluation))
 
 
 def _show(evaluation: Evaluation) -> None:
@@ -58,11 +64,15 @@ def _show(evaluation: Evaluation) -> None:
         (f"{threshold:.2f}", f"{documents:,}", f"{share:.1%}", f"{accuracy:.1%}" if documents else "")
         for threshold, documents, share, accuracy in evaluation.coverage()
     ]
+    low, high = evaluation.interval
+    documents, interval = "documents", f" (95% interval {low:.4f} to {high:.4f})"
+    if evaluation.on_training_data:
+        documents, interval = "training documents", ""
     show(
         table(("label", "precision", "recall", "F1", "support"), by_label),
         "",
         table(("threshold", "documents", "share", "accuracy"), by_threshold),
         "",
-        f"{evaluation.documents:,} documents: accuracy {evaluation.accuracy:.4f}, "
+        f"{evaluation.documents:,} {documents}: accuracy {evaluation.accuracy:.4f}{interval}, "
         f"macro-F1 {evaluation.macro_f1:.4f}, micro-F1 {evaluation.micro_f1:.4f}",
     )

@@ -15,9 +15,11 @@ from topicboost.parallel.blas import single_threaded_blas
 from topicboost.topics.fitting import TopicCorpus
 from topicboost.training.merging import HeldOut, Trained
 
-_MOST_CLASSES, _DOCUMENTS_PER_CLASS = 100, 50
-_TOPIC_TOKENS = 3_000_000
-_TOPIC_WEIGHT, _COST = 4, 0.03
+_MOST_CLASSES = 100  # The regression has a weight for each pair of classes, and would be slow.
+_DOCUMENTS_PER_CLASS = 50  # With fewer, it learns the wrong labels along with the right ones.
+_TOPIC_TOKENS = 3_000_000  # The topics are fitted to a sample of this size, which bounds their time.
+_TOPIC_WEIGHT = 4  # Brings a unit vector of topics to the scale of the log probabilities.
+_COST = 0.03  # scikit-learn's C; so low that no single row moves the fit
 
 
 class SecondOpinion(NamedTuple):
@@ -49,7 +51,7 @@ class SecondOpinion(NamedTuple):
         revised = np.zeros(probabilities.shape)
         with single_threaded_blas(), warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
             topics = self.embedding.view(self.features, self.features.matrix(part.tokens)).directions[rows]
-            signs = np.hstack([logs - logs.mean(axis=1, keepdims=True), _TOPIC_WEIGHT * topics])
-            regression = LogisticRegression(C=_COST).fit(signs, given)
-            revised[:, regression.classes_] = regression.predict_proba(signs)
+            features = np.hstack([logs - logs.mean(axis=1, keepdims=True), _TOPIC_WEIGHT * topics])
+            regression = LogisticRegression(C=_COST).fit(features, given)
+            revised[:, regression.classes_] = regression.predict_proba(features)
         return revised
