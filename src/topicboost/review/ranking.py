@@ -6,8 +6,6 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import rel_entr
-from sklearn.preprocessing import normalize
-from sklearn.utils.extmath import randomized_svd
 
 from topicboost.model.model import Model
 from topicboost.model.parts import scorer_of
@@ -37,7 +35,8 @@ class Candidates:
         words = count_matrix(tokens, vocabulary.words.keys)
         idf = np.log((1 + tokens.n_documents) / vocabulary.documents)
         words.data = (1 + np.log(words.data)) * idf[words.indices]
-        self.words = csr_array(normalize(words), dtype=np.float32)  # TF-IDF rows of unit length
+        words.data /= np.repeat(np.sqrt(words.power(2).sum(axis=1)), np.diff(words.indptr))
+        self.words = csr_array(words, dtype=np.float32)  # TF-IDF rows of unit length
         self.keys = vocabulary.words.keys
         self.vectors = inputs.vectors
         self.open = np.ones(tokens.n_documents, bool)
@@ -117,6 +116,10 @@ def by_coverage(candidates: Candidates, tickets: np.ndarray, taken: Sequence[int
 
 def _latent_vectors(words: csr_array) -> np.ndarray:
     """Unit rows of the truncated SVD of the words that documents share."""
+    # Importing scikit-learn takes longer than all the rest of `suggest` with a model.
+    from sklearn.preprocessing import normalize
+    from sklearn.utils.extmath import randomized_svd
+
     shared = words[:, np.bincount(words.indices, minlength=words.shape[1]) > 1]
     if not shared.shape[1]:
         return np.zeros((words.shape[0], 1), np.float32)
