@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from topicboost.errors import SettingError
+from topicboost.frames import ResultList
 from topicboost.model.labels import Labels
 from topicboost.text.documents import Label
 
@@ -35,8 +36,14 @@ def confidences(probabilities: np.ndarray, chosen: np.ndarray, multilabel: bool)
 
 
 def answers_of(
-    labels: Labels, probabilities: np.ndarray, known: np.ndarray, top_k: int, threshold: float | None
-) -> list[Answer]:
+    labels: Labels,
+    probabilities: np.ndarray,
+    known: np.ndarray,
+    top_k: int,
+    threshold: float | None,
+    unfamiliar: np.ndarray | None = None,
+) -> ResultList[Answer]:
+    """Each document's answer. With no `unfamiliar` mask, none is marked."""
     check_answer_settings(top_k, threshold)
     if top_k == 1:
         ranked = probabilities.argmax(axis=1)[:, None]
@@ -51,7 +58,10 @@ def answers_of(
         chosen = labels.chosen(probabilities)
         sure = confidences(probabilities, chosen, True).tolist()
         best = list(zip((labels.classes[row].tolist() for row in chosen), sure, strict=True))
-    return [
-        Answer(predicted if confidence >= (threshold or 0) else None, confidence, top, any_word)
-        for (predicted, confidence), top, any_word in zip(best, tops, known.tolist(), strict=True)
-    ]
+    marks = [False] * len(tops) if unfamiliar is None else unfamiliar.tolist()
+    return ResultList(
+        Answer(predicted if confidence >= (threshold or 0) else None, confidence, top, any_word, mark)
+        for (predicted, confidence), top, any_word, mark in zip(
+            best, tops, known.tolist(), marks, strict=True
+        )
+    )

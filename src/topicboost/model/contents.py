@@ -7,11 +7,13 @@ import numpy as np
 from topicboost import limits
 from topicboost.model.character_scorer import CharacterScorer
 from topicboost.model.encoder_scorer import EncoderScorer
+from topicboost.model.familiarity import Familiarity
 from topicboost.model.file import seal
 from topicboost.model.labels import Calibration, Labels
 from topicboost.model.level_scorer import LevelScorer
 from topicboost.model.parts import ModelParts
 from topicboost.model.scorer import Scorer
+from topicboost.model.seen import SeenTexts
 from topicboost.model.stored import LARGEST, Arrays, Stored, require, typed
 from topicboost.model.stored_encoder import pack_encoder, unpack_encoder
 from topicboost.model.stored_text import pack_tokenizer, unpack_tokenizer
@@ -48,7 +50,7 @@ def pack(model: ModelParts) -> Arrays:
         pack_tokenizer(model.tokenizer),
         _pack_labels(model.labels),
         pack_encoder(model.encoder),
-        *(scorer.pack() for scorer in model.scorers),
+        *(piece.pack() for piece in (*model.scorers, model.seen, model.familiarity) if piece is not None),
     ]
     if model.topic_model is not None:
         pieces.append(pack_topics(model.topic_model))
@@ -73,6 +75,8 @@ def unpack(arrays: Arrays, pretrained: Any = None) -> ModelParts:
         tuple((typed(name, str), (TITLE, SUMMARY, BODY).index(part)) for name, part in facts["fields"]),
         typed(facts["about"], dict),
         encoder=encoder,
+        seen=SeenTexts.unpack(stored),
+        familiarity=Familiarity.unpack(stored, n_classes, encoder),
     )
 
 

@@ -21,7 +21,9 @@ class EncoderScorer:
 
     def score(self, inputs: Inputs) -> tuple[np.ndarray, np.ndarray]:
         """The scores, and whether each document has a word: an encoder reads words that training lacked."""
-        return self._dense.product(inputs.vectors), np.diff(inputs.tokens.bounds) > 0
+        tokens = inputs.tokens
+        words_before = np.append(0, np.cumsum(~tokens.words.is_punctuation()[tokens.ids]))
+        return self._dense.product(inputs.vectors), np.diff(words_before[tokens.bounds]) > 0
 
     def attribute(self, text: str, spans: np.ndarray, tokens: Tokens, direction: np.ndarray) -> Attribution:
         """Each word's share of the vector's score."""

@@ -10,6 +10,7 @@ import numpy as np
 from topicboost.atomic import StrPath
 from topicboost.errors import DataError, SettingError
 from topicboost.model.answers import Answer, answers_of
+from topicboost.model.assessment import assess_documents
 from topicboost.model.attribution import explain_document
 from topicboost.model.contents import pack, unpack
 from topicboost.model.explanation import Explanation
@@ -46,8 +47,8 @@ class Model(ModelParts):
 
     def answer(self, texts: Any, *, top_k: int = 1, threshold: float | None = None) -> list[Answer]:
         """Each text's label, confidence and `top_k` likeliest labels; no label below `threshold`."""
-        scores, known = self._scores(texts)
-        return answers_of(self.labels, self.labels.probabilities(scores), known, top_k, threshold)
+        found = assess_documents(self, as_documents(texts, self.fields))
+        return answers_of(self.labels, found.probabilities, found.known, top_k, threshold, found.unfamiliar)
 
     def explain(self, text: Any, label: Label | None = None, against: Label | None = None) -> Explanation:
         """Why one text (a string, or a mapping of fields) gets `label`, by default its likeliest.

@@ -7,8 +7,10 @@ from typing import Any, TypeVar
 import numpy as np
 
 from topicboost.errors import DataError
+from topicboost.model.familiarity import Familiarity
 from topicboost.model.labels import Labels
 from topicboost.model.scorer import Inputs, Scorer
+from topicboost.model.seen import SeenTexts
 from topicboost.parallel.threads import thread_map
 from topicboost.pretrained.encoder import Encoder
 from topicboost.text.documents import Documents, Fields
@@ -31,6 +33,8 @@ class ModelParts:
     fields: Fields = ()  # the columns to take from a data frame
     about: dict[str, Any] = field(default_factory=dict)  # how it was trained and how it scored, as JSON
     encoder: Encoder | None = None  # if a scorer reads its vectors
+    seen: SeenTexts | None = None  # recognises the labelled training texts
+    familiarity: Familiarity | None = None  # tells documents that are unlike the training ones
 
 
 def inputs_of(model: ModelParts, documents: Documents) -> Inputs:

@@ -1,0 +1,93 @@
+"""Whether a document is unlike the training documents.
+
+There are two signs: a low probability for its likeliest label, and a low similarity to the training documents
+in its words or, with an encoder, in its vector. Each is ranked among those of held-out training documents.
+The two ranks are multiplied (Fisher's method), so that either sign can decide when it is strong enough.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from topicboost.model.scorer import Inputs
+from topicboost.model.stored import LARGEST, Stored, require, typed
+from topicboost.model.vector_profile import VectorProfile
+from topicboost.model.word_profile import WordProfile
+from topicboost.parallel.compile import helper, kernel
+from topicboost.pretrained.encoder import Encoder
+
+MARKED_SHARE = 0.05  # of the documents that are like the training ones
+MOST_DOCUMENTS = 20_000  # to fit on. More would place the cut no better.
+
+
+@dataclass(frozen=True, eq=False)
+class Familiarity:
+    """What a model keeps to tell unfamiliar documents."""
+
+    profile: WordProfile | VectorProfile
+    quantiles: np.ndarray  # (2, points) float32: of the held-out probabilities, and of the similarities
+    cut: float
+    n_held_out: int  # the documents that the cut was set from
+    n_marked: int  # those of them that lie at the cut or beyond
+
+    @classmethod
+    def fit(
+        cls, profile: WordProfile | VectorProfile, confidence: np.ndarray, similarity: np.ndarray, points: int
+    ) -> "Familiarity":
+        """Set the cut from the two signs of held-out documents, keeping `points` quantiles of each."""
+        levels = (np.arange(points) + 0.5) / points
+        quantiles = np.quantile([confidence, similarity], levels, axis=1).T.astype(np.float32, order="C")
+        surprise = np.sort(_surprise(confidence.astype(np.float64), similarity, quantiles, 0.0))
+        n_marked = max(1, int(MARKED_SHARE * (len(surprise) + 1)))
+        return cls(profile, quantiles, float(surprise[-n_marked]), len(surprise), n_marked)
+
+    def unfamiliarity(self, inputs: Inputs, probabilities: np.ndarray) -> np.ndarray:
+        """A number for each document, which is above 0 if it is unfamiliar."""
+        labels, confidence = _likeliest(probabilities)
+        return _surprise(confidence, self.profile.similarity(inputs, labels), self.quantiles, self.cut)
+
+    def pack(self) -> Stored:
+        """The profile, the quantiles and the cut."""
+        facts = {"familiarity": {"cut": self.cut, "held_out": self.n_held_out, "marked": self.n_marked}}
+        return Stored.join([Stored({"familiarity_quantiles": self.quantiles}, facts), self.profile.pack()])
+
+    @classmethod
+    def unpack(cls, stored: Stored, n_classes: int, encoder: Encoder | None) -> "Familiarity | None":
+        """The inverse of `pack`; None for a file that lacks it."""
+        if "familiarity" not in stored.facts:
+            return None
+        facts = stored.facts["familiarity"]
+        cut, n_held_out, n_marked = typed(facts["cut"], float), facts["held_out"], facts["marked"]
+        require(0 <= cut <= LARGEST, "its cut is out of range")
+        require(
+            0 < typed(n_marked, int) <= typed(n_held_out, int) <= 10 * MOST_DOCUMENTS, "its cut is not valid"
+        )
+        quantiles = stored.array("familiarity_quantiles", np.float32, 2, None, least=-LARGEST)
+        if encoder is None:
+            return cls(WordProfile.unpack(stored, n_classes), quantiles, cut, n_held_out, n_marked)
+        return cls(VectorProfile.unpack(stored, encoder.dimensions), quantiles, cut, n_held_out, n_marked)
+
+
+def _likeliest(probabilities: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    labels = probabilities.argmax(axis=1)
+    return labels, probabilities[np.arange(len(labels)), labels]
+
+
+@helper
+def _rank(value: np.float32, quantiles: np.ndarray) -> float:
+    """The share of the held-out documents that lie below `value`, counting half of those that equal it."""
+    twice_below = 1
+    for quantile in quantiles:
+        twice_below += (quantile < value) + (quantile <= value)
+    return twice_below / (2 * len(quantiles) + 2)
+
+
+@kernel
+def _surprise(
+    confidence: np.ndarray, similarity: np.ndarray, quantiles: np.ndarray, cut: float
+) -> np.ndarray:
+    surprise = np.empty(len(confidence))
+    for row in range(len(surprise)):
+        ranks = _rank(np.float32(confidence[row]), quantiles[0]) * _rank(similarity[row], quantiles[1])
+        surprise[row] = -np.log(ranks) - cut
+    return surprise
