@@ -1,119 +1,157 @@
-"""Train the members that can help, weigh them, and add them into one weight matrix."""
+"""Fit the members to one shard, weigh them on held-out scores, and add them into one weight matrix."""
 
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from topicboost import progress
-from topicboost.ensemble.folds import Lesson, Member, Problems, Solution, assign_folds, teach
-from topicboost.ensemble.naive_bayes import Evidence
-from topicboost.ensemble.self_training import self_train
-from topicboost.ensemble.svm import fit_margin
-from topicboost.ensemble.topic_member import TopicView
-from topicboost.model.labels import Calibration
+from topicboost.corpus.copies import copy_groups
+from topicboost.corpus.part import EXAMPLE, Part
+from topicboost.ensemble.design import Design, Features
+from topicboost.ensemble.folds import Fold, Member, validation_rows
+from topicboost.ensemble.members import READS, fit_members
+from topicboost.ensemble.thresholds import fit_thresholds
+from topicboost.parallel.blas import single_threaded_blas
 from topicboost.parallel.threads import thread_map
-from topicboost.training.stacking import fit_calibration, fit_vote, spread
+from topicboost.training.calibration import fit_calibration
+from topicboost.training.merging import HeldOut, ShardFit
+from topicboost.training.stacking import ClassPrior, Stack, fit_stack, spread
 
-_FEW_DOCUMENTS = 1_000  # Below this, three folds would hold out too much of what there is to learn from.
-_LEAST_UNLABELLED = 20
-_SPREAD_DOCUMENTS = 500
-
-
-class Committee(NamedTuple):
-    weights: np.ndarray  # (features, classes)
-    bias: np.ndarray
-    held_out: np.ndarray  # (labelled documents, classes) scores, each from members that never saw it
-    calibration: Calibration
-    says: dict[str, float]  # each member's share of the vote
+LEAST_UNLABELLED = 20
+_SPREAD_DOCUMENTS = 500  # enough to measure how far a member's scores lie apart
+_CROSS_FITTED_ROWS = 2_000  # On more rows than this, the stack cannot flatter itself by a tenth of a point.
+_SHRINKAGE = 0.25
 
 
-def fit_committee(
-    matrix: csr_array,
-    labels: csr_array,
-    weights: np.ndarray,
-    fingerprints: np.ndarray,
-    topics: TopicView | None,
-    multilabel: bool,
-    seed: int,
-) -> Committee:
-    """Fit to the rows of `matrix`. Those of weight 0 are unlabelled; `topics` sees the same rows."""
-    labelled, unlabelled = np.flatnonzero(weights), np.flatnonzero(weights == 0)
-    if topics is None or multilabel or len(unlabelled) < _LEAST_UNLABELLED:
-        unlabelled = unlabelled[:0]
-    n_folds = 5 if len(labelled) < _FEW_DOCUMENTS else 3
-    folds = np.full(len(weights), -1)
-    folds[labelled] = assign_folds(labels[labelled], fingerprints[labelled], n_folds)
-    lessons = [
-        Lesson(labels, weights * (folds != fold), np.flatnonzero(folds == fold)) for fold in range(n_folds)
-    ]
-    lessons.append(Lesson(labels, weights, labelled[:: len(labelled) // _SPREAD_DOCUMENTS + 1]))
+class Recipe(NamedTuple):
+    """How to fit each shard."""
 
-    members = _fit_members(matrix, lessons, unlabelled, topics, seed)
-    if len(unlabelled):
-        loss = _hits(members["words"], lessons) - _hits(members["self-training"], lessons)
-        if loss > np.sqrt(len(labelled)) / 2:  # Beyond chance: the unlabelled rows are about something else.
+    multilabel: bool
+    seed: int
+    every_row: bool = False  # whether every labelled row needs held-out scores, however many there are
+
+
+class Validation(NamedTuple):
+    """The held-out rows of all folds, in the shard's order."""
+
+    rows: np.ndarray
+    folds: np.ndarray  # each row's fold
+    order: np.ndarray  # which brings the folds' scores, end to end, into this order
+    labels: csr_array
+    weights: np.ndarray
+
+    @classmethod
+    def of(cls, folds: Sequence[Fold], multilabel: bool) -> "Validation":
+        """The rows that `folds`, without the final fit, hold out."""
+        *held, final = folds
+        rows = np.concatenate([np.empty(0, np.int64), *(fold.scored for fold in held)])
+        numbers = np.repeat(np.arange(len(held)), [len(fold.scored) for fold in held])
+        order = np.argsort(rows)
+        rows, numbers = rows[order], numbers[order]
+        labels, weights = final.labels[rows], final.weights[rows]
+        if not multilabel and held:
+            # A row whose class its fold never saw could not have been got right, and would only mislead.
+            seen = np.array([fold.labels.T @ fold.weights > 0 for fold in held])
+            weights = weights * seen[numbers, labels.indices]
+        return cls(rows, numbers, order, labels, weights)
+
+    def scores(self, member: Member) -> np.ndarray:
+        """The member's held-out scores."""
+        return np.concatenate([member.scores[-1][:0], *member.scores[:-1]])[self.order]
+
+    def hits(self, scores: np.ndarray) -> float:
+        """The weight of the rows for which `scores` rank a true label first."""
+        return float(self.labels.toarray()[np.arange(len(scores)), scores.argmax(axis=1)] @ self.weights)
+
+
+def fit_shard(part: Part, features: Features, recipe: Recipe) -> ShardFit:
+    """The ensemble of one shard. Its weights have a row for each term, then each n-gram, then each dimension."""
+    with single_threaded_blas():
+        design = features.design(part)
+        groups = copy_groups(part)
+        folds = _folds(part, groups, recipe.every_row)
+        pool = np.flatnonzero(part.weights == 0)
+        if recipe.multilabel or len(pool) < LEAST_UNLABELLED:
+            pool = pool[:0]
+        members = fit_members(design, folds, pool, recipe.seed)
+        validation = Validation.of(folds, recipe.multilabel)
+        if "self-training" in members and _pool_misleads(members, validation):
             del members["self-training"], members["topics"]
-    order = np.argsort(np.concatenate([lesson.asked for lesson in lessons[:-1]]))
-    held_out = [np.concatenate(member.scores[:-1])[order] for member in members.values()]
+        return _stacked(members, design, validation, _class_prior(part, folds[-1]), recipe.multilabel)
+
+
+def _folds(part: Part, groups: np.ndarray, every_row: bool) -> list[Fold]:
+    """The folds and then the final fit. The copies of a text share the weight of one."""
+    labelled = part.weights > 0
+    copies = np.bincount(groups, labelled)[groups].clip(min=1)
+    weights = (part.weights / copies).astype(np.float32)
+    candidates = np.flatnonzero(labelled & (part.rows != EXAMPLE))
+    folds = []
+    for rows in validation_rows(part.labels, candidates, groups, every_row):
+        training_weights = weights.copy()
+        training_weights[rows] = 0
+        folds.append(Fold(part.labels, training_weights, rows))
+    sample = candidates if len(candidates) else np.arange(len(weights))
+    return [*folds, Fold(part.labels, weights, sample[:: len(sample) // _SPREAD_DOCUMENTS + 1])]
+
+
+def _class_prior(part: Part, final: Fold) -> ClassPrior:
+    from_input = (part.weights > 0) & (part.rows != EXAMPLE)
+    weighted = final.weights * from_input
+    unweighted = np.divide(weighted, part.weights, out=np.zeros_like(weighted), where=from_input)
+    log_counts, log_weighted = (np.log(part.labels.T @ weights + 1) for weights in (unweighted, weighted))
+    return ClassPrior(log_counts, log_weighted - log_counts)
+
+
+def _pool_misleads(members: dict[str, Member], validation: Validation) -> bool:
+    """Whether self-training loses more held-out rows than chance would, as when the pool is of another kind."""
+    with_pool, without = (validation.scores(members[name]) for name in ("self-training", "words"))
+    return validation.hits(without) - validation.hits(with_pool) > np.sqrt(validation.weights.sum()) / 2
+
+
+def _stacked(
+    members: dict[str, Member], design: Design, validation: Validation, prior: ClassPrior, multilabel: bool
+) -> ShardFit:
+    held_out = [validation.scores(member) for member in members.values()]
     spreads = [spread(member.scores[-1]) for member in members.values()]
-    # A document whose label no other fold has could not have been got right, and would only mislead.
-    in_fold = np.array([labels[lesson.asked].sum(axis=0) for lesson in lessons[:-1]])
-    alone = labels[labelled].multiply((in_fold == in_fold.sum(axis=0))[folds[labelled]]).sum(axis=1) > 0
-    truth = labels[labelled], weights[labelled] * (multilabel | ~alone), multilabel
-    vote = fit_vote(held_out, spreads, *truth)
-    scores = vote.scores(held_out)
+
+    def stack_without(fold: int) -> Stack:
+        weights = validation.weights * (validation.folds != fold)
+        return fit_stack(held_out, spreads, validation.labels, weights, multilabel=multilabel, prior=prior)
+
+    # Scored on the rows that it was fitted to, a stack looks several points better than it is.
+    cross_fitted = np.unique(validation.folds).tolist() if len(validation.rows) < _CROSS_FITTED_ROWS else []
+    stack, *others = thread_map(stack_without, [-1, *cross_fitted])
+    scores = stack.scores(held_out)
+    for fold, other in zip(cross_fitted, others, strict=True):
+        own = validation.folds == fold
+        scores[own] = other.scores([member[own] for member in held_out])
+
+    calibration = fit_calibration(scores, validation.labels, validation.weights, multilabel)
+    probabilities = calibration.probabilities(scores, multilabel)
+    thresholds = np.empty(0)
+    if multilabel:
+        thresholds = fit_thresholds(
+            probabilities, validation.labels.astype(bool).toarray(), validation.weights
+        )
 
     # With all the documents, scores grow faster than accuracy does, and would be a little too confident.
-    modesty = ((n_folds - 1) / n_folds) ** 0.25
-    total, bias = np.zeros_like(members["words"].weights), modesty * vote.offsets
-    for say, member in zip(modesty * vote.weights, members.values(), strict=True):
-        total += np.multiply(member.weights, say, out=member.weights)
-        bias += say * member.bias
-    says = vote.weights * spreads
-    shares = dict(zip(members, (says / says.sum()).tolist(), strict=True))
-    return Committee(total, bias, scores, fit_calibration(scores, *truth), shares)
-
-
-def _hits(member: Member, lessons: list[Lesson]) -> float:
-    """How many held-out documents the member gets right."""
-    folds = zip(member.scores[:-1], lessons, strict=False)
-    return sum(
-        lesson.labels[lesson.asked].toarray()[np.arange(len(scores)), scores.argmax(axis=1)].sum()
-        for scores, lesson in folds
+    shrinkage = (2 / 3 if len(validation.rows) >= 1000 else 0.8) ** _SHRINKAGE
+    weights = np.zeros((sum(design.widths), len(stack.offsets)), np.float32)
+    blocks = np.split(weights, np.cumsum(design.widths[:-1]))
+    bias = stack.offsets.copy()
+    for (name, member), weight in zip(members.items(), stack.weights, strict=True):
+        blocks[READS[name]] += np.multiply(member.weights, shrinkage * weight, out=member.weights)
+        typical = validation.scores(member).mean(axis=0) if len(validation.rows) else 0
+        bias += weight * (shrinkage * member.bias + (1 - shrinkage) * typical)
+    shares = stack.weights * spreads
+    named_shares = dict(zip(members, (shares / shares.sum()).tolist(), strict=True))
+    return ShardFit(
+        weights,
+        bias,
+        np.array(calibration),
+        thresholds,
+        HeldOut(validation.rows, probabilities),
+        named_shares,
     )
-
-
-def _fit_members(
-    matrix: csr_array, lessons: list[Lesson], unlabelled: np.ndarray, topics: TopicView | None, seed: int
-) -> dict[str, Member]:
-    with progress.step("Learning from the labels", 1) as advance:
-        asking_all = [lesson._replace(asked=np.append(unlabelled, lesson.asked)) for lesson in lessons]
-        words, bayes = teach(partial(_solve, matrix, seed, True), matrix, asking_all, advance)
-    members = {
-        name: member._replace(scores=[scores[len(unlabelled) :] for scores in member.scores])
-        for name, member in (("words", words), ("naive Bayes", bayes))
-    }
-    if topics is not None:
-        members["topics"] = topics.member(lessons)
-    if topics is not None and len(unlabelled):
-        with progress.step("Learning from the unlabelled rows", 1) as advance:
-            common = matrix[:, topics.columns]
-            # Each fold guesses afresh. Guesses made with a held-out label would hand that label back.
-            guessed = thread_map(
-                lambda both: self_train(both[0], unlabelled, both[1][: len(unlabelled)], common, topics),
-                zip(lessons, words.scores, strict=True),
-            )
-            (members["self-training"],) = teach(
-                partial(_solve, matrix, seed, False), matrix, guessed, advance
-            )
-    return members
-
-
-def _solve(matrix: csr_array, seed: int, with_bayes: bool, problems: Problems) -> Iterator[Solution]:
-    evidence = Evidence(matrix, problems)
-    yield fit_margin(matrix, problems, evidence.ratios(), seed)
-    if with_bayes:
-        yield evidence.complement()

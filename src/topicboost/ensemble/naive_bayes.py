@@ -1,17 +1,17 @@
-"""Naive Bayes evidence: how much more a feature turns up with a label than without it."""
+"""Naive Bayes: how much more a feature turns up with a label than without it."""
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from topicboost.ensemble.folds import LOOK_AHEAD, Problems, Solution
+from topicboost.ensemble.one_vs_rest import LOOK_AHEAD, Problems
 from topicboost.parallel.compile import kernel
 from topicboost.parallel.lanes import LANES, lane_rows, load, prefetch, splat, store
 
-_SMOOTHING = np.float32(0.6)
+_SMOOTHING = np.float32(0.6)  # A little under add-one, which is too much for features that are rare.
 
 
-class Evidence:
-    """The smoothed log shares of each feature among the documents with and without each lane's label."""
+class FeatureCounts:
+    """The smoothed count of each feature among the documents with and without each lane's label."""
 
     def __init__(self, matrix: csr_array, problems: Problems) -> None:
         self.inside, self.outside = lane_rows(matrix.shape[1], LANES), lane_rows(matrix.shape[1], LANES)
@@ -27,7 +27,7 @@ class Evidence:
         ratios *= self.totals[1] / self.totals[0]
         return np.log(ratios, out=ratios)
 
-    def complement(self) -> Solution:
+    def complement(self) -> tuple[np.ndarray, np.ndarray]:
         """Complement naive Bayes: log p(feature) - log p(feature | other labels). It uses up the counts."""
         weights = np.divide(self.inside, self.outside, out=self.inside)
         weights += 1

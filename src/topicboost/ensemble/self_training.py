@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from topicboost.ensemble.folds import Lesson
+from topicboost.ensemble.folds import Fold
 from topicboost.ensemble.topic_member import TopicView
 
 _SHARES = (0.2, 0.4, 0.6, 0.8)
@@ -12,23 +12,23 @@ _GUESS_WEIGHT = 1 / 3
 
 
 def self_train(
-    lesson: Lesson, unlabelled: np.ndarray, word_scores: np.ndarray, words: csr_array, topics: TopicView
-) -> Lesson:
-    """`lesson` with guessed labels for most of `unlabelled`, whose word features are the rows of `words`.
+    fold: Fold, unlabelled: np.ndarray, word_scores: np.ndarray, words: csr_array, topics: TopicView
+) -> Fold:
+    """`fold` with guessed labels for most of `unlabelled`, whose word features are the rows of `words`.
 
     `word_scores` are the supervised word member's. They and the first topic scores vote in every round,
     which keeps the guesses from drifting away from the labels that the user gave.
     """
     directions = topics.directions[unlabelled]
-    scores = anchor = _standard(_standard(directions @ topics.ridge(lesson)) + 0.5 * _standard(word_scores))
+    scores = anchor = _standard(_standard(directions @ topics.ridge(fold)) + 0.5 * _standard(word_scores))
     for share in _SHARES:
-        guessed = _with_guesses(lesson, unlabelled, scores, share)
+        guessed = _with_guesses(fold, unlabelled, scores, share)
         counts = (words.T @ guessed.labels.multiply(guessed.weights[:, None])).toarray()
         others = counts.sum(axis=1, keepdims=True) - counts + _SMOOTHING
         complement = words @ -np.log(others / others.sum(axis=0))
         scores = _standard(complement[unlabelled]) + 0.25 * _standard(directions @ topics.ridge(guessed))
         scores = _standard(scores) + 0.25 * anchor
-    return _with_guesses(lesson, unlabelled, scores, _SHARES[-1])
+    return _with_guesses(fold, unlabelled, scores, _SHARES[-1])
 
 
 def _standard(scores: np.ndarray) -> np.ndarray:
@@ -36,7 +36,7 @@ def _standard(scores: np.ndarray) -> np.ndarray:
     return centred / max(centred.std(), 1e-9)
 
 
-def _with_guesses(lesson: Lesson, unlabelled: np.ndarray, scores: np.ndarray, share: float) -> Lesson:
+def _with_guesses(fold: Fold, unlabelled: np.ndarray, scores: np.ndarray, share: float) -> Fold:
     """Add the surest `share` of the documents that each class wins."""
     guesses = scores.argmax(axis=1)
     runner_up, best = np.partition(scores, -2, axis=1)[:, -2:].T
@@ -45,8 +45,8 @@ def _with_guesses(lesson: Lesson, unlabelled: np.ndarray, scores: np.ndarray, sh
     rank = np.arange(len(order)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
     chosen = order[(rank + 1 <= share * sizes[guesses[order]]) & (best > runner_up)[order]]
     added = csr_array(
-        (np.ones(len(chosen), np.float32), (unlabelled[chosen], guesses[chosen])), lesson.labels.shape
+        (np.ones(len(chosen), np.float32), (unlabelled[chosen], guesses[chosen])), fold.labels.shape
     )
-    weights = lesson.weights.copy()
+    weights = fold.weights.copy()
     weights[unlabelled[chosen]] = _GUESS_WEIGHT
-    return Lesson(lesson.labels + added, weights, lesson.asked)
+    return Fold(fold.labels + added, weights, fold.scored)

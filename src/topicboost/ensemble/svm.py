@@ -1,4 +1,4 @@
-"""A linear SVM (squared hinge, dual coordinate descent) that trusts each feature by its naive Bayes evidence.
+"""A linear SVM (squared hinge, dual coordinate descent) that trusts each feature by its naive Bayes ratio.
 
 Each lane minimises ½ Σ_f w_f² / s_f + Σ_i C_i max(0, 1 - y_i w·x_i)², where s_f grows with |log ratio|.
 """
@@ -6,46 +6,60 @@ Each lane minimises ½ Σ_f w_f² / s_f + Σ_i C_i max(0, 1 - y_i w·x_i)², whe
 import numpy as np
 from scipy.sparse import csr_array
 
-from topicboost.ensemble.folds import LOOK_AHEAD, Problems, Solution
+from topicboost.ensemble.one_vs_rest import LOOK_AHEAD, Problems
 from topicboost.parallel.compile import kernel
 from topicboost.parallel.lanes import LANES, lane_rows, load, prefetch, splat, store, total
 
-_EPOCHS = 5
-_BIAS_SCALE = 0.1
+_EPOCHS = 5  # Three times as many change accuracy by less than a tenth of a point.
+_BIAS_SCALE = 0.1  # The bias is a feature that every row has, with this s_f.
+_BALANCE = np.float32(
+    0.25
+)  # A rare label's rows weigh more, by this power of its odds, or it is never given.
 _ROWS_PER_CALL = 20_000  # so that Ctrl-C gets its turn
 
 
-def fit_margin(matrix: csr_array, problems: Problems, ratios: np.ndarray, seed: int) -> Solution:
-    """Solve the problems. `ratios` is overwritten."""
-    rows, positive, negative = problems
+def word_scales(ratios: np.ndarray) -> np.ndarray:
+    """s_f = (|log ratio| + 0.1)^1.5, in place of `ratios`."""
     scales = np.abs(ratios, out=ratios)
     scales += np.float32(0.1)
     scales *= np.sqrt(scales)
+    return scales
+
+
+def character_scales(ratios: np.ndarray) -> np.ndarray:
+    """s_f = (|log ratio| + 0.3)^0.75, which is flatter, as overlapping n-grams repeat each other's ratios."""
+    scales = np.abs(ratios, out=ratios)
+    scales += np.float32(0.3)
+    np.sqrt(scales, out=scales)
+    scales *= np.sqrt(scales)
+    return scales
+
+
+def fit_svm(
+    matrix: csr_array, problems: Problems, scales: np.ndarray, seed: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """The (features, 16) weights and (16,) bias that solve the problems, given each feature's s_f."""
+    rows, positive, negative = problems
+    cells = matrix.indptr, matrix.indices, matrix.data
     curvature = lane_rows(len(positive), LANES)
-    _curvature(matrix.indptr, matrix.indices, matrix.data, rows, scales, curvature)
-    taught = (positive + negative) > 0
+    _curvature(*cells, rows, scales, curvature)
+    weights = positive + negative
+    positive_total, negative_total = (np.einsum("il->l", side) for side in (positive, negative))
+    weight_total = (positive_total + negative_total).clip(min=1e-9)
     # Rows keep a mean squared norm of 1, so that one cost suits every corpus.
-    mean = np.einsum("il,il->l", curvature, taught, dtype=np.float64) / taught.sum(axis=0).clip(min=1)
-    unit = (1 / np.where(mean > 0, mean, 1)).astype(np.float32)
-    # A rare label's few documents weigh more, or the cheapest answer would be never to give it.
-    boost = ((negative.sum(axis=0) + 1) / (positive.sum(axis=0) + 1)).clip(min=1) ** np.float32(0.25)
+    mean_square = np.einsum("il,il->l", curvature, weights) / weight_total
+    unit = 1 / np.where(mean_square > 0, mean_square, np.float32(1))
+    boost = ((negative_total + 1) / (positive_total + 1)).clip(min=1) ** _BALANCE
     signs = np.sign(positive - negative)
     slack = 0.5 / (positive * boost + negative).clip(min=1e-30)
     curvature = curvature * unit + np.float32(_BIAS_SCALE) + slack
-    weights, duals, bias = (
-        lane_rows(matrix.shape[1], LANES),
-        np.zeros_like(signs),
-        np.zeros(LANES, np.float32),
-    )
-    bias[:] = signs.sum(axis=0) / taught.sum(axis=0).clip(min=1)  # Or the first epochs go on finding it.
+    coefficients, duals = lane_rows(matrix.shape[1], LANES), np.zeros_like(signs)
+    bias = (positive_total - negative_total) / weight_total  # Or the first epochs go on finding it.
     random = np.random.default_rng(seed)
     for _ in range(_EPOCHS):
         for order in np.array_split(random.permutation(rows), len(rows) // _ROWS_PER_CALL + 1):
-            _descend(
-                *(matrix.indptr, matrix.indices, matrix.data, order),
-                *(signs, slack, curvature, scales, unit, duals, weights, bias),
-            )
-    return weights, bias
+            _descend(*cells, order, signs, slack, curvature, scales, unit, duals, coefficients, bias)
+    return coefficients, bias
 
 
 @kernel

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_array
 
-from topicboost.ensemble.folds import Lesson, Member
+from topicboost.ensemble.folds import Fold, Member
 
 
 class TopicView:
@@ -21,21 +21,21 @@ class TopicView:
         self.lengths = np.linalg.norm(topics, axis=1, keepdims=True)
         self.directions = topics / self.lengths.clip(min=1e-9)
 
-    def ridge(self, lesson: Lesson) -> np.ndarray:
-        """The (topics, classes) weights that best fit the lesson's centred labels by least squares."""
-        rows = np.flatnonzero(lesson.weights)
-        taught, labels = self.directions[rows], lesson.labels[rows]
-        weighted = taught * lesson.weights[rows, None]
-        mean = labels.T @ lesson.weights[rows] / max(lesson.weights.sum(), 1e-9)
+    def ridge(self, fold: Fold) -> np.ndarray:
+        """The (topics, classes) weights that best fit the fold's centred labels by least squares."""
+        rows = np.flatnonzero(fold.weights)
+        taught, labels = self.directions[rows], fold.labels[rows]
+        weighted = taught * fold.weights[rows, None]
+        mean = labels.T @ fold.weights[rows] / max(fold.weights.sum(), 1e-9)
         targets = (labels.T @ weighted).T - np.outer(weighted.sum(axis=0), mean)
         gram = weighted.T @ taught + np.eye(taught.shape[1])
         return np.linalg.solve(gram, targets).astype(np.float32)
 
-    def member(self, lessons: Sequence[Lesson]) -> Member:
-        fits = [self.ridge(lesson) for lesson in lessons]
+    def member(self, folds: Sequence[Fold]) -> Member:
+        fits = [self.ridge(fold) for fold in folds]
         scores = [
-            (self.directions[lesson.asked] * self.lengths[lesson.asked]) @ fit
-            for lesson, fit in zip(lessons, fits, strict=True)
+            (self.directions[fold.scored] * self.lengths[fold.scored]) @ fit
+            for fold, fit in zip(folds, fits, strict=True)
         ]
         weights = np.zeros((self.n_features, fits[-1].shape[1]), np.float32)
         weights[self.columns] = self.embedding @ fits[-1]

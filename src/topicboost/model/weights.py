@@ -50,7 +50,12 @@ class Weights:
         quantized = stored.array(f"{prefix}levels", np.int8, n_features, n_classes)
         return cls(quantized, stored.array(f"{prefix}steps", np.float32, n_features))
 
+    def take(self, features: np.ndarray) -> "Weights":
+        """Only the rows of `features`."""
+        return Weights(self.quantized[features], self.scales[features])
+
     def rows(self, features: np.ndarray) -> np.ndarray:
+        """The float64 weights of `features`."""
         return self.quantized[features] * self.scales[features, None].astype(np.float64)
 
     def scores(self, cells: SparseRows) -> np.ndarray:

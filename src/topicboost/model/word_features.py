@@ -5,7 +5,7 @@ word vector. A word shares its weight with its subwords, so their evidence is li
 adds it into each known word's own row, and looks subwords up only for words that it has never seen.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -43,6 +43,7 @@ class WordFeatures:
     n_words: int
     n_pairs: int
     unseen_idf: float
+    knows_punctuation: bool = False  # whether a text of punctuation alone counts as known
 
     @classmethod
     def choose(cls, vocabulary: Vocabulary, pairs: Frequencies, most_subwords: int) -> "WordFeatures":
@@ -52,10 +53,20 @@ class WordFeatures:
         documents = np.concatenate([vocabulary.documents, pairs.documents, subwords.documents, [1]])
         idf = inverse_document_frequency(documents, vocabulary.n_documents)
         keys = np.concatenate([vocabulary.words.keys, pairs.keys, subwords.keys])
-        return cls(keys, idf[:-1], len(vocabulary.documents), len(pairs.keys), float(idf[-1]))
+        only_punctuation = bool(vocabulary.words.is_punctuation().all())
+        return cls(
+            keys, idf[:-1], len(vocabulary.documents), len(pairs.keys), float(idf[-1]), only_punctuation
+        )
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return WordFeatures, (self.keys, self.idf, self.n_words, self.n_pairs, self.unseen_idf)
+        return WordFeatures, (
+            self.keys,
+            self.idf,
+            self.n_words,
+            self.n_pairs,
+            self.unseen_idf,
+            self.knows_punctuation,
+        )
 
     @cached_property
     def table(self) -> np.ndarray:
@@ -64,11 +75,16 @@ class WordFeatures:
     def take(self, rows: np.ndarray) -> "WordFeatures":
         """Only the terms at the ascending `rows`."""
         n_words, n_terms = np.searchsorted(rows, [self.n_words, self.n_words + self.n_pairs]).tolist()
-        return WordFeatures(self.keys[rows], self.idf[rows], n_words, n_terms - n_words, self.unseen_idf)
+        return replace(
+            self, keys=self.keys[rows], idf=self.idf[rows], n_words=n_words, n_pairs=n_terms - n_words
+        )
 
     def cells(self, tokens: Tokens) -> tuple[SparseRows, np.ndarray]:
         """The terms that a model scores, and for each document whether any of its words is known."""
-        return self._cells(tokens, _word_terms(*tokens.words, self.table, False))
+        *terms, known = _word_terms(*tokens.words, self.table, False)
+        if not self.knows_punctuation:
+            known[tokens.words.is_punctuation()] = False
+        return self._cells(tokens, (*terms, known))
 
     def matrix(self, tokens: Tokens) -> "csr_array":
         """The terms that a model trains on, with the subwords of every word."""

@@ -37,7 +37,8 @@ class WordScorer:
         """The terms and their weights."""
         features = self.features
         arrays = {"keys": features.keys, "rarity": features.idf.astype(np.float16), **self.weights.pack()}
-        return Stored(arrays, {"terms": [features.n_words, features.n_pairs, features.unseen_idf]})
+        terms = [features.n_words, features.n_pairs, features.unseen_idf]
+        return Stored(arrays, {"terms": terms, "knows_punctuation": features.knows_punctuation})
 
     @classmethod
     def unpack(cls, stored: Stored, n_classes: int) -> "WordScorer":
@@ -48,6 +49,7 @@ class WordScorer:
         require(0 <= n_words <= n_terms <= len(keys), "its terms do not add up")
         require(1 <= typed(unseen_idf, float) <= _LARGEST_IDF, "an inverse frequency is out of range")
         idf = stored.array("rarity", np.float16, len(keys), least=1, most=_LARGEST_IDF)
-        features = WordFeatures(keys, idf.astype(np.float32), n_words, n_pairs, unseen_idf)
+        knows_punctuation = typed(stored.facts.get("knows_punctuation", True), bool)  # Format 1 does.
+        features = WordFeatures(keys, idf.astype(np.float32), n_words, n_pairs, unseen_idf, knows_punctuation)
         _ = features.table  # which refuses a key that appears twice
         return cls(features, Weights.unpack(stored, len(keys), n_classes))

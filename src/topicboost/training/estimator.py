@@ -3,6 +3,7 @@
 import os
 from abc import ABC, abstractmethod
 from dataclasses import replace
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -28,14 +29,7 @@ from topicboost.training.shrinking import parse_size
 
 
 class TextClassifier(ClassifierMixin, BaseEstimator, ABC):
-    """`X` is a sequence of strings, or a data frame whose columns are the documents' fields.
-
-    Attributes:
-        model_: the trained `Model`, which is what `save` writes and `load` returns.
-        classes_: the labels, in the order of the columns of `predict_proba`.
-        held_out_: an `Evaluation` on training documents, each predicted without its own label.
-        topics_: the topics of the training text, largest first.
-    """
+    """The base of both classifiers. `X` is a sequence of strings, or a frame whose columns are fields."""
 
     class_weight: Any
     max_size: str | int | None
@@ -43,29 +37,42 @@ class TextClassifier(ClassifierMixin, BaseEstimator, ABC):
     n_jobs: int | None
     verbose: bool
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """Learn from texts and labels. A label of None or NaN marks a text as unlabelled."""
+    def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
+        """Learn from texts and their labels.
+
+        Parameters
+        ----------
+        X : sequence of str, data frame or dict of columns
+            The texts. Columns are the fields of each document, such as its title and text.
+        y : sequence or 0/1 matrix
+            Each text's label, or its list of labels. None or NaN marks a text as unlabelled.
+        sample_weight : array-like of shape (n_texts,), default=None
+            A weight for each text. Only their ratios matter.
+
+        Returns
+        -------
+        self
+        """
         self._check_settings()
-        if y is None:
+        if y is None and self.__sklearn_tags__().target_tags.required:
             raise DataError(f"{type(self).__name__} requires y to be passed, but the target y is None.")
         with threads(self.n_jobs), progress.shown(self.verbose):
-            self._fit_corpus(corpus_of(X, y, sample_weight, self.class_weight))
-        self.model_: Model = replace(
-            self.model_, labels=replace(self.model_.labels, indicator=is_indicator(y))
-        )
+            self._fit_corpus(corpus_of(X, y, sample_weight, self.class_weight, keep_text=self._needs_text))
+        labels = replace(self.model_.labels, indicator=is_indicator(y))
+        self.model_: Model = replace(self.model_, labels=labels)
         return self
 
-    def _fit_corpus(self, corpus: Corpus) -> Self:
-        """Learn from a corpus that is already tokenised, here or on a cluster."""
-        seed = seed_of(self.random_state)
-        max_bytes = None if self.max_size is None else parse_size(self.max_size)
-        with threads(self.n_jobs), progress.shown(self.verbose):
-            self.model_, self.held_out_ = train_within(
-                lambda part: self._train(part, seed), corpus, max_bytes
-            )
-        self.classes_ = self.model_.classes_
-        self.topics_: list[Topic] = self.model_.topics
-        return self
+    @property
+    def feature_names_in_(self) -> np.ndarray:
+        """The names of the columns that `fit` was given, if it was given any."""
+        if not self.model_.fields:
+            raise AttributeError("feature_names_in_ is defined only after fitting to named columns.")
+        return np.array([name for name, _ in self.model_.fields], object)
+
+    @property
+    def n_features_in_(self) -> int:
+        """The number of columns that `fit` was given, if it was given any."""
+        return len(self.feature_names_in_)
 
     def predict(self, X: Any) -> Any:
         """An array with each text's label; for multi-label data, labels in the form given to `fit`."""
@@ -91,9 +98,8 @@ class TextClassifier(ClassifierMixin, BaseEstimator, ABC):
         truth, predicted = label_rows(y)[0], label_rows(self.predict(X))[0]
         if len(truth) != len(predicted) or not any(row is not None for row in truth):
             raise DataError("score needs a label for each text, and at least one that is not missing.")
-        weights = np.array([row is not None for row in truth]) * np.asarray(
-            1 if sample_weight is None else sample_weight
-        )
+        labelled = np.array([row is not None for row in truth])
+        weights = labelled if sample_weight is None else labelled * np.asarray(sample_weight)
         right = [set(true or ()) == set(given or ()) for true, given in zip(truth, predicted, strict=True)]
         return float(np.average(right, weights=weights))
 
@@ -109,6 +115,25 @@ class TextClassifier(ClassifierMixin, BaseEstimator, ABC):
         tags.input_tags.string = True
         tags.input_tags.two_d_array = False
         return tags
+
+    @property
+    def _needs_text(self) -> bool:
+        """Whether a corpus must keep its texts beside their tokens."""
+        return False
+
+    def _fit_corpus(self, corpus: Corpus) -> Self:
+        """Learn from a corpus that is already tokenised, here or on a cluster."""
+        train = partial(self._train, seed=seed_of(self.random_state))
+        max_bytes = None if self.max_size is None else parse_size(self.max_size)
+        with threads(self.n_jobs), progress.shown(self.verbose):
+            self.model_, self.held_out_ = train_within(train, self._prepare(corpus), max_bytes)
+        self.classes_ = self.model_.classes_
+        self.topics_: list[Topic] = self.model_.topics
+        return self
+
+    def _prepare(self, corpus: Corpus) -> Corpus:
+        """The corpus with whatever the method adds to it before training."""
+        return corpus
 
     @abstractmethod
     def _check_settings(self) -> None:

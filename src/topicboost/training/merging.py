@@ -1,13 +1,11 @@
 """Average the classifiers that the shards have learned."""
 
 from dataclasses import replace
-from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
 
 from topicboost.corpus.corpus import Part
-from topicboost.evaluation.metrics import Evaluation
 from topicboost.model.labels import Calibration, Labels
 from topicboost.model.model import Model
 from topicboost.parallel.shards import Shards
@@ -21,37 +19,36 @@ class HeldOut(NamedTuple):
 
 
 class ShardFit(NamedTuple):
+    """The linear classifier that one shard gives."""
+
     weights: np.ndarray
     bias: np.ndarray
     calibration: np.ndarray
-    thresholds: np.ndarray  # empty unless documents have several labels
+    thresholds: np.ndarray  # empty unless the data is multi-label
     held_out: HeldOut
-    says: dict[str, float] | None = None
+    members: dict[str, float] | None = None  # each member's share of the weight
 
     def calibrated(self, labels: Labels) -> Labels:
+        """`labels` with this fit's calibration and thresholds."""
         thresholds = self.thresholds if labels.multilabel else None
         return replace(labels, calibration=Calibration(*self.calibration.tolist()), thresholds=thresholds)
 
 
 class Trained(NamedTuple):
+    """A model, with the shards that it was trained on and what each of them gave."""
+
     model: Model
     shards: Shards[Part]
     fits: Shards[ShardFit]
-
-    def held_out(self) -> Evaluation:
-        return merged(self.fits.map(_evaluate, self.shards, self.model.labels))
 
 
 def average(fits: Shards[ShardFit]) -> ShardFit:
     """The mean of the fits. Shards are even samples, so each is a noisy estimate of the same weights."""
     total = fits.map(_without_held_out).fold(_added).only()
-    for array in total[:4] if len(fits) > 1 else ():
-        array /= len(fits)
+    if len(fits) > 1:
+        for array in (total.weights, total.bias, total.calibration, total.thresholds):
+            array /= len(fits)
     return total
-
-
-def merged(evaluations: Shards[Evaluation]) -> Evaluation:
-    return reduce(Evaluation.merge, evaluations.fetch())
 
 
 def _without_held_out(fit: ShardFit) -> ShardFit:
@@ -59,11 +56,9 @@ def _without_held_out(fit: ShardFit) -> ShardFit:
 
 
 def _added(first: ShardFit, second: ShardFit) -> ShardFit:
-    weights, bias, calibration, thresholds = map(np.add, first[:4], second[:4])
-    return first._replace(weights=weights, bias=bias, calibration=calibration, thresholds=thresholds)
-
-
-def _evaluate(fit: ShardFit, part: Part, labels: Labels) -> Evaluation:
-    evaluation = Evaluation(labels)
-    evaluation.add(fit.held_out.probabilities, *part.labels[fit.held_out.rows].nonzero())
-    return evaluation
+    return first._replace(
+        weights=first.weights + second.weights,
+        bias=first.bias + second.bias,
+        calibration=first.calibration + second.calibration,
+        thresholds=first.thresholds + second.thresholds,
+    )

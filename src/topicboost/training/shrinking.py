@@ -2,23 +2,26 @@
 
 import re
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
 from topicboost.errors import SettingError
+from topicboost.model.character_scorer import CharacterScorer
 from topicboost.model.contents import to_bytes
 from topicboost.model.model import Model
 from topicboost.model.parts import scorer_of
-from topicboost.model.weights import Weights
-from topicboost.model.word_features import WordFeatures
+from topicboost.model.scorer import Scorer
 from topicboost.model.word_scorer import WordScorer
 from topicboost.text.lexicon import Lexicon
-from topicboost.text.tokenizer import Tokenizer
 from topicboost.topic_space.fitted import FittedTopics, WordCounter
 from topicboost.topic_space.space import TopicSpace
 
 _UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "ki": 2**10, "mi": 2**20, "gi": 2**30}
-_TOPIC_SHARE, _LEXICON_SHARE = 0.1, 0.2
+_TOPIC_SHARE, _LEXICON_SHARE = 0.1, 0.2  # of the budget, so that most of it goes to the weights
+_NGRAM_SHARE = 0.5  # of the rows of weights
+_SUBWORD_IMPORTANCE = 0.25  # Subwords serve only the words that are not kept.
+_BYTES_BESIDE_WEIGHTS = 14  # A row's key, scale and inverse frequency.
 _LEXICON_WORD_BYTES = 12
 _RESERVE = 1_000  # for what training and the command line add to the description afterwards
 _LEAST_FEATURES = 50
@@ -42,30 +45,46 @@ def shrink(model: Model, max_bytes: int) -> Model:
         raise SettingError(
             f"This LDABoost model takes {size:,} bytes and has no words to prune. Use fewer topics."
         )
-    features, weights = scorer.features, scorer.weights
-    lexicon = list(model.tokenizer.lexicon.counts.items())[
-        : int(_LEXICON_SHARE * max_bytes / _LEXICON_WORD_BYTES)
-    ]
-    topics = model.topic_model and _fewer_words(model.topic_model, _TOPIC_SHARE * max_bytes)
-    model = replace(model, tokenizer=Tokenizer(Lexicon(dict(lexicon))), topic_model=topics)
-    row_bytes = weights.quantized.shape[1] + 14  # levels, key, step and idf
-    overhead = len(to_bytes(model)) + _RESERVE - row_bytes * len(features.keys)
+    model = _with_less_description(model, max_bytes)
+    characters = scorer_of(model, CharacterScorer)
+    n_terms, n_ngrams = len(scorer.features.keys), len(characters.features.keys) if characters else 0
+    row_bytes = len(model.labels.names) + _BYTES_BESIDE_WEIGHTS
+    overhead = len(to_bytes(model)) + _RESERVE - row_bytes * (n_terms + n_ngrams)
     room = (max_bytes - overhead) // row_bytes
-    if room < min(_LEAST_FEATURES, len(features.keys)):
+    if room < min(_LEAST_FEATURES, n_terms):
         raise SettingError(
             f"{max_bytes:,} bytes is too little for a model of these labels and topics. Allow more."
         )
-    kept = np.sort(np.argsort(-_importance(features, weights), kind="stable")[:room])
-    pruned = WordScorer(features.take(kept), Weights(weights.quantized[kept], weights.scales[kept]))
-    return replace(model, scorers=(pruned,))
+    n_ngrams = min(n_ngrams, max(int(_NGRAM_SHARE * room), room - n_terms))
+    kept = np.sort(np.argsort(-_importance(scorer), kind="stable")[: room - n_ngrams])
+    pruned: dict[Scorer, Scorer] = {scorer: WordScorer(scorer.features.take(kept), scorer.weights.take(kept))}
+    if characters:
+        kept = np.arange(n_ngrams)  # They stand commonest first.
+        pruned[characters] = CharacterScorer(characters.features.take(kept), characters.weights.take(kept))
+    return replace(model, scorers=tuple(pruned.get(own, own) for own in model.scorers))
 
 
-def _importance(features: WordFeatures, weights: Weights) -> np.ndarray:
-    """The root mean square of what a feature adds to a score; exp(-idf) goes with its frequency."""
+def count_features(model: Model) -> int:
+    """How many terms and n-grams the model has."""
+    scorers = scorer_of(model, WordScorer), scorer_of(model, CharacterScorer)
+    return sum(len(scorer.features.keys) for scorer in scorers if scorer)
+
+
+def _importance(scorer: WordScorer) -> np.ndarray:
+    """The root mean square of what a term adds to a score; exp(-idf) goes with its frequency."""
+    features, weights = scorer.features, scorer.weights
     importance = weights.scales * features.idf * np.exp(-features.idf / 2)
     importance *= np.sqrt(np.einsum("fc,fc->f", weights.quantized, weights.quantized, dtype=np.float32))
-    importance[features.n_words + features.n_pairs :] /= 4  # Subwords serve only the words that are not kept.
+    importance[features.n_words + features.n_pairs :] *= _SUBWORD_IMPORTANCE
     return importance
+
+
+def _with_less_description(model: Model, max_bytes: int) -> Model:
+    """The model with its lexicon and its topics' words cut to their shares of the budget."""
+    n_words = int(_LEXICON_SHARE * max_bytes / _LEXICON_WORD_BYTES)
+    lexicon = Lexicon(dict(islice(model.tokenizer.lexicon.counts.items(), n_words)))
+    topics = model.topic_model and _fewer_words(model.topic_model, _TOPIC_SHARE * max_bytes)
+    return replace(model, tokenizer=replace(model.tokenizer, lexicon=lexicon), topic_model=topics)
 
 
 def _fewer_words(topics: FittedTopics, max_bytes: float) -> FittedTopics:

@@ -1,4 +1,4 @@
-"""Weigh the members by their held-out errors. Then calibrate their vote."""
+"""Stacking: weigh the members of an ensemble by how well their held-out scores predict the labels."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,21 +7,36 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.sparse import csr_array
 
-from topicboost.model.labels import Calibration
+from topicboost.training.calibration import fit_calibration as fit_calibration
+from topicboost.training.losses import STOPPING, Targets, logistic_loss, softmax_loss
 
-_MOST_CELLS = 2_000_000
-_EXPECTED_TOTAL = 2.0
-_STOPPING = {"maxiter": 60, "ftol": 1e-6}
+# Member weights are in units of each member's spread. The strengths are precisions of Gaussian priors, which
+# decide the fit when there are few documents.
+_EXPECTED_TOTAL, _TOTAL_STRENGTH = 2.0, 0.1
+_SHARE_STRENGTH = 3.0
+_LEAST_FIRST_WEIGHT = 0.1  # The first member is always used, so that a model is never constant.
+_OFFSET_STRENGTH = 10.0
+_MULTILABEL_OFFSET_STRENGTH = 30.0  # A rare label's own offset rests on a few examples, and is mostly noise.
+_PRIOR_STRENGTH = 2.0
 
 
-class Vote(NamedTuple):
+class Stack(NamedTuple):
+    """A weighted sum of members' scores."""
+
     weights: np.ndarray  # one for each member, never negative
     offsets: np.ndarray  # one for each class
 
     def scores(self, members: Sequence[np.ndarray]) -> np.ndarray:
-        return sum(
-            (weight * scores for weight, scores in zip(self.weights, members, strict=True)), self.offsets
-        )
+        """The (documents, classes) sum."""
+        weighted = (weight * scores for weight, scores in zip(self.weights, members, strict=True))
+        return sum(weighted, self.offsets)
+
+
+class ClassPrior(NamedTuple):
+    """What the class offsets are expected to follow."""
+
+    log_shares: np.ndarray  # of the training documents. The fit finds how much of this the members lack.
+    log_weights: np.ndarray  # of the user's weights for each class; 0 without any
 
 
 def spread(scores: np.ndarray) -> float:
@@ -29,106 +44,63 @@ def spread(scores: np.ndarray) -> float:
     return max(float((scores - scores.mean(axis=1, keepdims=True)).std()), 1e-6) if len(scores) else 1.0
 
 
-def fit_vote(
+def fit_stack(
     members: Sequence[np.ndarray],
     spreads: Sequence[float],
     labels: csr_array,
     weights: np.ndarray,
+    *,
     multilabel: bool = False,
-    offsets: bool = True,
-) -> Vote:
-    """The vote of the members' (documents, classes) scores that best predicts `labels`.
+    prior: ClassPrior | None = None,
+    shares: Sequence[float] | None = None,
+) -> Stack:
+    """The sum of the members' (documents, classes) scores that best predicts `labels`.
 
-    With few documents the fit leans on its priors: equal say for members of equal `spreads`, offsets that
-    only reflect class weights, and less than certainty even where no mistake was seen.
+    With few documents, members of equal `spreads` are weighted about as `shares` has it, by default equally.
+    Without a `prior` there are no offsets.
     """
     n_members, n_classes = len(members), labels.shape[1]
-    rows, targets, row_weights, size = _sample(labels, weights)
-    scores = np.array(
-        [member[rows] / np.float32(unit) for member, unit in zip(members, spreads, strict=True)]
-    )
-    # A rare label of many is held out with most of its examples, so its own offset is mostly noise.
-    agree, shrink = 3, 30 if multilabel else 3
-    leaning = np.log(
-        (labels.T @ weights + 1) / (labels.T @ (weights > 0) + 1)
-    )  # 0 unless classes are weighted
+    targets = Targets.of(labels, weights)
+    units = np.array(spreads, np.float32)
+    scores = np.array([member[targets.rows] / unit for member, unit in zip(members, units, strict=True)])
+    expected_shares = np.array(shares or [1.0] * n_members) / sum(shares or [1.0] * n_members)
+    log_shares, log_weights = prior or np.zeros((2, n_classes))
+    log_shares = log_shares - log_shares.mean()
+    loss_of = logistic_loss if multilabel else softmax_loss
+    offset_strength = _MULTILABEL_OFFSET_STRENGTH if multilabel else _OFFSET_STRENGTH
+
+    def split(parameters: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+        member_weights, prior_weight, own = np.split(parameters, [n_members, n_members + 1])
+        return member_weights, prior_weight, own, log_weights + prior_weight * log_shares + own
 
     def loss(parameters: np.ndarray) -> tuple[float, np.ndarray]:
-        says, shifts = parameters[:n_members], parameters[n_members:]
-        logits = np.einsum("m,mic->ic", says.astype(np.float32), scores) + shifts.astype(np.float32)
-        losses, errors = (_logistic if multilabel else _softmax)(logits, targets)
-        errors *= row_weights
-        apart, excess, shifted = says - says.mean(), says.sum() - _EXPECTED_TOTAL, shifts - leaning
-        shifted -= shifted.mean()
-        penalty = agree * apart @ apart + 0.1 * excess**2 + shrink * shifted @ shifted
-        gradient = np.concatenate(
-            [
-                np.einsum("ic,mic->mi", errors, scores).sum(axis=1, dtype=np.float64)
-                + agree * apart
-                + 0.1 * excess,
-                errors.sum(axis=0, dtype=np.float64) + shrink * shifted,
-            ]
-        )
-        return ((losses * row_weights).sum(dtype=np.float64) + penalty / 2) / size, gradient / size
+        member_weights, prior_weight, own, offsets = split(parameters)
+        logits = np.einsum("m,mic->ic", member_weights.astype(np.float32), scores)
+        losses, errors = loss_of(logits + offsets.astype(np.float32), targets.labels)
+        errors *= targets.weights
+        by_member = np.einsum("ic,mic->mi", errors, scores).sum(axis=1, dtype=np.float64)
+        by_class = errors.sum(axis=0, dtype=np.float64)
 
-    start = np.concatenate([np.full(n_members, _EXPECTED_TOTAL / n_members), np.zeros(n_classes)])
-    least = [0.1] + [0.0] * (n_members - 1)  # The first member always has a say.
-    limits = [(low, None) for low in least] + [(None, None) if offsets else (0, 0)] * n_classes
-    best = minimize(loss, start, jac=True, method="L-BFGS-B", bounds=limits, options=_STOPPING).x
-    return Vote((best[:n_members] / spreads).astype(np.float32), best[n_members:].astype(np.float32))
+        excess = member_weights.sum() - _EXPECTED_TOTAL
+        imbalance = member_weights - member_weights.sum() * expected_shares
+        deviation = own - own.mean()
+        penalty = _TOTAL_STRENGTH * excess**2 + _SHARE_STRENGTH * imbalance @ imbalance
+        penalty += _PRIOR_STRENGTH * prior_weight @ prior_weight + offset_strength * deviation @ deviation
+        by_member += _TOTAL_STRENGTH * excess + _SHARE_STRENGTH * (imbalance - imbalance @ expected_shares)
+        by_prior = by_class @ log_shares + _PRIOR_STRENGTH * prior_weight
+        gradient = np.concatenate([by_member, by_prior, by_class + offset_strength * deviation])
+        total = (losses * targets.weights).sum(dtype=np.float64) + penalty / 2
+        return total / targets.total, gradient / targets.total
 
-
-def fit_calibration(
-    scores: np.ndarray, labels: csr_array, weights: np.ndarray, multilabel: bool
-) -> Calibration:
-    """The calibration under which held-out `scores` best predict `labels`."""
-    rows, targets, row_weights, size = _sample(labels, weights)
-    scores, expected = scores[rows].astype(np.float32), np.log([1.0, 0.05])
-
-    def loss(logs: np.ndarray) -> tuple[float, np.ndarray]:
-        slope, bend = np.exp(logs).tolist()
-        logits = Calibration(slope, bend).log_odds(scores, multilabel)
-        by_bend = np.copysign(np.expm1(np.abs(logits) * (-bend / slope)) * (slope / bend), logits) - logits
-        losses, errors = (_logistic if multilabel else _log_and_brier)(logits.copy(), targets)
-        errors *= row_weights
-        gradient = [(errors * change).sum(dtype=np.float64) for change in (logits, by_bend)]
-        apart = logs - expected
-        return ((losses * row_weights).sum(dtype=np.float64) + apart @ apart / 2) / size, (
-            gradient + apart
-        ) / size
-
-    best = minimize(
-        loss, expected, jac=True, method="L-BFGS-B", bounds=[(-3, 3), (-7, 1)], options=_STOPPING
-    ).x
-    return Calibration(*np.exp(best).tolist())
+    start = np.concatenate([_EXPECTED_TOTAL * expected_shares, np.zeros(1 + n_classes)])
+    bounds = [(_LEAST_FIRST_WEIGHT, None), *[(0.0, None)] * (n_members - 1)]
+    offset_bounds = [(None, None) if prior else (0, 0)] * (1 + n_classes)
+    best = minimize(loss, start, jac=True, method="L-BFGS-B", bounds=bounds + offset_bounds, options=STOPPING)
+    member_weights, _, _, offsets = split(best.x)
+    return Stack((member_weights / units).astype(np.float32), offsets.astype(np.float32))
 
 
-def _sample(labels: csr_array, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, float]:
-    """Enough of the rows, their softened labels, their weights as a column, and their total weight."""
-    rows = np.flatnonzero(weights)
-    rows = rows[:: len(rows) * labels.shape[1] // _MOST_CELLS + 1]
-    doubt = 1 / (len(rows) + 2)
-    targets = (labels[rows].toarray() * (1 - doubt) + doubt / labels.shape[1]).astype(np.float32)
-    return rows, targets, weights[rows, None], max(float(weights[rows].sum()), 1.0)
-
-
-def _softmax(logits: np.ndarray, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each document's log loss, and its gradient in the logits."""
-    logits -= logits.max(axis=1, keepdims=True)
-    odds = np.exp(logits)
-    totals = odds.sum(axis=1, keepdims=True)
-    return np.log(totals) - np.einsum("ic,ic->i", logits, targets)[:, None], odds / totals - targets
-
-
-def _log_and_brier(logits: np.ndarray, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Log loss, which heeds the least likely labels, plus squared error, which heeds the likeliest."""
-    losses, errors = _softmax(logits, targets)
-    probabilities = errors + targets
-    pulls = errors - np.einsum("ic,ic->i", probabilities, errors)[:, None]
-    return losses + 4 * np.einsum("ic,ic->i", errors, errors)[:, None], errors + 8 * probabilities * pulls
-
-
-def _logistic(logits: np.ndarray, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Log loss, with each label a question of its own."""
-    softplus = np.maximum(logits, 0) + np.log1p(np.exp(-np.abs(logits)))
-    return (softplus - logits * targets).sum(axis=1, keepdims=True), np.exp(logits - softplus) - targets
+def fit_vote(members, spreads, labels, weights, multilabel=False, offsets=True):  # type: ignore[no-untyped-def]
+    """`fit_stack` under its old name."""
+    prior = ClassPrior(*np.zeros((2, labels.shape[1]))) if offsets else None
+    return fit_stack(members, spreads, labels, weights, multilabel=multilabel, prior=prior)
