@@ -12,6 +12,7 @@ def fit_thresholds(probabilities: np.ndarray, truth: np.ndarray, weights: np.nda
     On calibrated probabilities the threshold that maximises F1 is half of that F1. Solving for this is
     steadier than a search, which on a label with three examples fits those three.
     """
+    weights = weights.astype(np.float64)
     thresholds = np.full(truth.shape[1], 0.25)
     for _ in range(_ROUNDS):
         given = probabilities >= thresholds

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import replace
-from itertools import islice
 
 import numpy as np
 
@@ -13,7 +12,6 @@ from topicboost.model.model import Model
 from topicboost.model.parts import scorer_of
 from topicboost.model.scorer import Scorer
 from topicboost.model.word_scorer import WordScorer
-from topicboost.text.lexicon import Lexicon
 from topicboost.topic_space.fitted import FittedTopics, WordCounter
 from topicboost.topic_space.space import TopicSpace
 
@@ -22,7 +20,6 @@ _TOPIC_SHARE, _LEXICON_SHARE = 0.1, 0.2  # of the budget, so that most of it goe
 _NGRAM_SHARE = 0.5  # of the rows of weights
 _SUBWORD_IMPORTANCE = 0.25  # Subwords serve only the words that are not kept.
 _BYTES_BESIDE_WEIGHTS = 14  # A row's key, scale and inverse frequency.
-_LEXICON_WORD_BYTES = 12
 _RESERVE = 1_000  # for what training and the command line add to the description afterwards
 _LEAST_FEATURES = 50
 
@@ -81,10 +78,8 @@ def _importance(scorer: WordScorer) -> np.ndarray:
 
 def _with_less_description(model: Model, max_bytes: int) -> Model:
     """The model with its lexicon and its topics' words cut to their shares of the budget."""
-    n_words = int(_LEXICON_SHARE * max_bytes / _LEXICON_WORD_BYTES)
-    lexicon = Lexicon(dict(islice(model.tokenizer.lexicon.counts.items(), n_words)))
     topics = model.topic_model and _fewer_words(model.topic_model, _TOPIC_SHARE * max_bytes)
-    return replace(model, tokenizer=replace(model.tokenizer, lexicon=lexicon), topic_model=topics)
+    return replace(model, tokenizer=model.tokenizer.shrunk(_LEXICON_SHARE * max_bytes), topic_model=topics)
 
 
 def _fewer_words(topics: FittedTopics, max_bytes: float) -> FittedTopics:
