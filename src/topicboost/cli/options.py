@@ -19,6 +19,10 @@ NOTE = "prediction_note"
 
 Data = Annotated[str, Parameter(allow_leading_hyphen=False)]
 ModelPath = Annotated[Path, Parameter(help="A model file made by `train`.")]
+ModelEncoder = Annotated[
+    str | None,
+    Parameter(help="The name or folder of the encoder that the model was trained with, if not a default one."),
+]
 RowsOutput = Annotated[
     Path | None,
     Parameter(
