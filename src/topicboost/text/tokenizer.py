@@ -1,7 +1,6 @@
 """One tokenizer for every script. docs/methods/text.md states its rules."""
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -28,6 +27,11 @@ class Tokenizer:
     lexicon: Lexicon = field(default_factory=lambda: Lexicon({}))
     version: int = LATEST
     identifiers: np.ndarray | None = None  # the keys of those that are not masked; None masks none
+    _identifier_table: np.ndarray | None = field(default=None, init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        if self.identifiers is not None:  # Raises ValueError for a file that repeats a key.
+            object.__setattr__(self, "_identifier_table", table_of(self.identifiers))
 
     @classmethod
     def learn(cls, documents: Documents) -> "Tokenizer":
@@ -63,10 +67,6 @@ class Tokenizer:
     def mask(self, tokens: Tokens) -> Tokens:
         """`tokens` with the mask in place of each rare identifier."""
         return tokens if self._identifier_table is None else masked(tokens, self._identifier_table)
-
-    @cached_property
-    def _identifier_table(self) -> np.ndarray | None:
-        return None if self.identifiers is None else table_of(self.identifiers)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Tokenizer, (self.lexicon, self.version, self.identifiers)
