@@ -24,6 +24,7 @@ from topicboost.text.tokens import FIRST_PARAGRAPH_END, LAST_PARAGRAPH_START, SU
 _APOSTROPHE, _AT, _HASH, _PLUS, _S = map(ord, "'@#+s")
 _A, _E, _O, _U, _Y, _Z = map(ord, "aeouyz")
 _INSIDE_ADDRESSES = tuple(map(ord, "._-+"))
+_INSIDE_WORDS = tuple(map(ord, "-'._"))
 _VIETNAMESE_TONES = (0x0300, 0x0301, 0x0303, 0x0309, 0x0323)
 _LONGEST_SIGN = 3  # "..." differs from ".", but one ruled line is like another.
 
@@ -32,7 +33,7 @@ class Rules(NamedTuple):
     """How one version of the tokenizer cuts."""
 
     longest_word: int  # in folded characters; the rest of a longer word is dropped
-    punctuation_reach: int  # Punctuation is read in so many characters at the start of a field.
+    longest_punctuated: int  # in folded characters; in a longer field, punctuation only separates
     pairs_unspaced: bool  # whether Thai, hiragana and the like give overlapping pairs in place of words
     joins_signs: bool  # whether C++, C# and the name@ of a mail address are words
     moves_tones: bool  # whether Vietnamese hòa is read as hoà
@@ -49,6 +50,14 @@ def _run_end(folded: np.ndarray, position: int, limit: int, kinds: int) -> int:
 @helper
 def _is_letter(folded: np.ndarray, position: int, limit: int) -> bool:
     return position < limit and kind_of(folded[position]) == LETTER
+
+
+@helper
+def _joins_letters(folded: np.ndarray, position: int, floor: int, limit: int) -> bool:
+    """Whether this is a sign like that in e-mail or asp.net, which would only keep the halves from pairing."""
+    if position == floor or code_of(folded[position]) not in _INSIDE_WORDS:
+        return False
+    return kind_of(folded[position - 1]) in (LETTER, MARK) and _is_letter(folded, position + 1, limit)
 
 
 @helper
@@ -111,7 +120,7 @@ def cut(
     for part in range(len(part_bounds) - 1):
         document, place = part // width, part % width
         position, limit, part_start = part_bounds[part], part_bounds[part + 1], count
-        segmented, reach = position, position + rules.punctuation_reach
+        segmented, reads_punctuation = position, limit - position <= rules.longest_punctuated
         first_break = last_break = 0
         while position < limit:
             kind = kind_of(folded[np.uint64(position)])
@@ -120,18 +129,11 @@ def cut(
             if kind in (SPACE, MARK):
                 continue
             if kind == PUNCTUATION:
-                if start >= reach:
+                if not reads_punctuation or _joins_letters(folded, start, part_bounds[part], limit):
                     continue
                 while position < limit and folded[position] == folded[start]:
                     position += 1
                 end = min(position, start + _LONGEST_SIGN)
-                if (
-                    rules.punctuation_reach & 1
-                    and start > part_bounds[part]
-                    and _is_letter(folded, start - 1, limit)
-                    and _is_letter(folded, start + 1, limit)
-                ):
-                    continue
             elif kind == NEWLINE:
                 # A paragraph starts after a blank line, or where a line is indented.
                 position = _run_end(folded, position, limit, 1 << SPACE | 1 << NEWLINE)

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from topicboost.parallel.compile import kernel
-from topicboost.text.characters import KIND_SHIFT, PUNCTUATION, code_of, kind_of
+from topicboost.text.characters import CODE_MASK, KIND_SHIFT, PUNCTUATION, code_of, kind_of
 from topicboost.text.keys import SUBWORD, WORD, distinct, find_all, pair_key
 from topicboost.text.tally import ONES, tally
 from topicboost.text.tokens import Tokens, Words
@@ -28,9 +28,11 @@ _CODE_SWITCHES, _SHORTEST_CODE = 3, 6  # between letters and digits, as in K7X9Q
 _CODE_DIGITS, _LONG_CODE = 4, 8  # as in jsmith1985 but not vs2008
 
 _PLAIN, _SEPARATOR, _GROUP, _CODE, _MAILBOX = range(5)
-_AT, _ZERO, _NINE = map(ord, "@09")
-# The mask is punctuation, so it names no topic and does not make a text known. No text spells it so.
-_MASK = Words(np.array([WORD]), np.array([ord("…") | PUNCTUATION << KIND_SHIFT], np.uint32), np.arange(2))
+_AT, _ZERO, _NINE, _ELLIPSIS = map(ord, "@09…")
+# The masks "…" and, for a mailbox, "…@". As punctuation, they name no topic and do not make a text known.
+# No text spells them, since an ellipsis folds to three dots.
+_MASK_LETTERS = np.array([_ELLIPSIS, _ELLIPSIS, _AT], np.uint32) | PUNCTUATION << KIND_SHIFT
+_MASKS = Words(np.array([1, 2], np.uint64) * SUBWORD, _MASK_LETTERS, np.array([0, 1, 3]))
 
 
 def count_identifiers(tokens: Tokens) -> Frequencies:
@@ -54,9 +56,10 @@ def masked(tokens: Tokens, common: np.ndarray) -> Tokens:
     positions, keys = _identifiers(tokens.ids, tokens.bounds, *tokens.words)
     if not len(positions) or not len(rare := positions[find_all(common, keys) < 0]):
         return tokens
-    ids = tokens.ids.copy()
-    ids[rare] = len(tokens.words.keys)
-    return tokens._replace(ids=ids, words=Words.join([tokens.words, _MASK])).pruned()
+    words, ids = tokens.words, tokens.ids.copy()
+    is_mailbox = words.letters[words.bounds[ids[rare] + 1] - 1] & CODE_MASK == _AT
+    ids[rare] = len(words.keys) + is_mailbox
+    return tokens._replace(ids=ids, words=Words.join([words, _MASKS])).pruned()
 
 
 @kernel
@@ -80,8 +83,10 @@ def _shapes(letters: np.ndarray, bounds: np.ndarray) -> tuple[np.ndarray, np.nda
             shapes[word] = _CODE
         elif digits:
             shapes[word] = _GROUP
+        elif kind_of(letters[start]) == PUNCTUATION and code_of(letters[start]) != _ELLIPSIS:
+            shapes[word] = _SEPARATOR
         else:
-            shapes[word] = _SEPARATOR if kind_of(letters[start]) == PUNCTUATION else _PLAIN
+            shapes[word] = _PLAIN
         digit_counts[word] = digits
     return shapes, digit_counts
 

@@ -15,7 +15,6 @@ from topicboost.text.markup import ENTITY_FILLER, blank_markup
 from topicboost.text.tokens import Tokens, Words, gather
 from topicboost.text.versions import LATEST, VERSIONS
 
-VERSION = LATEST
 _WORD_BYTES, _KEY_BYTES = 12, 8  # what a word of the lexicon and an identifier take in a file
 _NO_LEXICON = empty_table(0), np.empty(0, np.float32)
 

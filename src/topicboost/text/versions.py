@@ -37,7 +37,7 @@ VERSIONS = {
         Alphabet(unicodedata, _TYPED_FOR, _DECORATIONS),
         Rules(
             longest_word=2**62,
-            punctuation_reach=0,
+            longest_punctuated=0,
             pairs_unspaced=True,
             joins_signs=False,
             moves_tones=False,
@@ -62,7 +62,7 @@ VERSIONS = {
         ),
         Rules(
             longest_word=64,  # A long Korean word has about 30 jamo, and a German compound 40 letters.
-            punctuation_reach=300,
+            longest_punctuated=300,
             pairs_unspaced=False,
             joins_signs=True,
             moves_tones=True,
