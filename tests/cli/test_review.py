@@ -1,3 +1,5 @@
+import json
+
 import pandas as pd
 import pytest
 from corpus import documents, read_csv, write_csv
@@ -30,3 +32,37 @@ def test_audit_gives_the_row_its_likely_label_and_evidence(topicboost, tmp_path)
     row = read_csv(topicboost("audit", path, "-n", 1).out)[0]
     assert (row["text"], row["label"], row["predicted"]) == (TEXTS[0], "space", "garden")
     assert row["prediction_note"].startswith("document 1 | for garden: ")
+
+
+def test_audit_takes_several_files_and_names_the_one_that_holds_a_row(topicboost, tmp_path):
+    first = write_csv(tmp_path / "first.csv", ["text", "label"], zip(TEXTS[:60], LABELS[:60], strict=True))
+    rows = zip([LABELS[60], "garden", *LABELS[62:]], TEXTS[60:], range(60), strict=True)
+    second = write_csv(tmp_path / "second.csv", ["label", "text", "id"], rows)
+    row = read_csv(topicboost("audit", first, second, "-n", 1).out)[0]
+    assert (row["text"], row["label"], row["id"], row["predicted"]) == (TEXTS[61], "garden", "1", "kitchen")
+    assert row["prediction_note"].startswith("document 2 of ")
+    assert "second.csv" in row["prediction_note"]
+
+
+def test_suggest_needs_no_model_and_marks_the_random_rows(topicboost, tmp_path):
+    pool = write_csv(tmp_path / "pool.csv", ["text"], zip(TEXTS))
+    rows = read_csv(topicboost("suggest", pool, "-n", 8).out)
+    assert list(rows[0]) == ["text", "prediction_note", "label"]
+    assert [bool(row["prediction_note"]) for row in rows] == [False, False, False, True] * 2
+
+
+def test_suggest_with_a_model_alone_says_what_is_missing(topicboost, model):
+    assert "documents to choose from" in topicboost("suggest", model, fails=True).err
+
+
+def test_test_says_which_rows_were_training_rows(topicboost, model, data, tmp_path):
+    told = topicboost("test", model, data)
+    assert "120 training documents: accuracy" in told.out
+    assert "trained on all of these documents" in told.err
+    texts, labels = documents(30, seed=1)
+    both = write_csv(tmp_path / "both.csv", ["Remark", "Kind"], zip(TEXTS + texts, LABELS + labels, strict=True))
+    told = topicboost("test", model, both, "--json")
+    scores = json.loads(told.out)
+    assert (scores["documents"], scores["training_documents"]) == (30, 120)
+    assert scores["low"] < scores["accuracy"] <= scores["high"]
+    assert "left out of the scores: 120" in told.err
