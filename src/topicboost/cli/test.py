@@ -34,7 +34,7 @@ def test(
         The name or folder of the encoder that the model was trained with, unless that was a default one.
     """
     loaded = load(model, pretrained)
-    tester, n_unlabelled = Tester(loaded.labels, getattr(loaded, "seen", None)), 0
+    tester, n_unlabelled = Tester(loaded.labels, loaded.seen), 0
     source = reading.open_for(loaded, data, "required")
     with working(threads), progress.step("Testing") as advance:
         for batch in batches(source):

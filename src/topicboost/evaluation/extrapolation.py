@@ -19,13 +19,13 @@ class Checks(NamedTuple):
     weights: np.ndarray  # the copies of a text share a weight of 1
 
 
-def extrapolate(checks: Checks, pool: np.ndarray) -> tuple[Estimate, np.ndarray] | None:
+def extrapolate(checks: Checks, pool: np.ndarray, labelled: np.ndarray) -> tuple[Estimate, np.ndarray] | None:
     """The estimate, and weights under which the checks stand for the other rows."""
     weights = checks.weights
     counts = np.bincount(np.unique(checks.truths, return_inverse=True)[1], weights)
     if counts.max(initial=0) < 3:
         return None
-    draw = find_draw(checks.keys)
+    draw = find_draw(labelled)
     if draw:
         weights = weights * (tickets(checks.keys) <= draw.cutoff)
     accuracy = float(np.average(checks.right, weights=weights))

@@ -168,6 +168,6 @@ def evaluate(model: Any, texts: Any, labels: Any) -> Evaluation:
     if len(rows) != len(documents):
         raise DataError(f"There are {len(documents):,} texts but {len(rows):,} labels.")
     probabilities, keys = probabilities_and_keys(model, documents)
-    tester = Tester(model.labels, getattr(model, "seen", None))
+    tester = Tester(model.labels, model.seen)
     tester.add(probabilities, rows, keys)
     return tester.result()

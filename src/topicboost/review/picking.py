@@ -14,6 +14,7 @@ from topicboost.review.ranking import Candidates, by_coverage, by_usefulness
 
 # The most that is ranked. The least doubtful documents beyond it would not be picked.
 _MOST_DOCUMENTS, _MOST_TOKENS = 20_000, 5_000_000
+_COVERED_DOCUMENTS = 4_000  # Without a model, each of a sample is compared with each other one.
 _SPARE_TICKETS = 4  # Rows kept for each one to be drawn, as near-duplicates are passed over.
 
 
@@ -51,7 +52,7 @@ def pick_rows(
     relies on those being labelled along with the others.
     """
     appraisal, eligible = appraise(inputs, model, probabilities, unlabelled)
-    rows = eligible[shortlist(appraisal.take(eligible), n)]
+    rows = eligible[shortlist(appraisal.take(eligible), n, model)]
     picks = pick_among(Inputs(inputs.tokens.take(rows), inputs.vectors[rows]), appraisal.take(rows), n, model)
     return Picks(rows[picks.rows], picks.random)
 
@@ -67,15 +68,16 @@ def appraise(
         doubts, guesses = 1 - tickets(keys), np.zeros(len(keys), np.int64)
     else:
         doubts, guesses = _doubts(model.labels, probabilities), probabilities.argmax(axis=1)
-    if model is not None and getattr(model, "seen", None) is not None:
+    if model is not None and model.seen is not None:
         eligible &= ~model.seen.contains(keys)
     return Appraisal(identities, tickets(keys), lengths, doubts, guesses), np.flatnonzero(eligible)
 
 
-def shortlist(appraisal: Appraisal, n: int) -> np.ndarray:
+def shortlist(appraisal: Appraisal, n: int, model: Model | None) -> np.ndarray:
     """One row of each text: the most doubtful that there is room for, and those that may be drawn."""
+    most = _COVERED_DOCUMENTS if model is None else _MOST_DOCUMENTS
     distinct = np.sort(np.unique(appraisal.identities, return_index=True)[1])
-    doubtful = distinct[np.argsort(-appraisal.doubts[distinct], kind="stable")[:_MOST_DOCUMENTS]]
+    doubtful = distinct[np.argsort(-appraisal.doubts[distinct], kind="stable")[:most]]
     room = np.searchsorted(np.cumsum(appraisal.lengths[doubtful]), _MOST_TOKENS)
     by_ticket = distinct[np.argsort(appraisal.tickets[distinct], kind="stable")]
     return np.union1d(doubtful[: max(n, int(room))], by_ticket[: _most_drawn(n)])
@@ -90,7 +92,7 @@ def pick_among(inputs: Inputs, appraisal: Appraisal, n: int, model: Model | None
     by_ticket = np.argsort(appraisal.tickets, kind="stable")[: _most_drawn(n)]
     drawn = list(islice(candidates.take_distinct(by_ticket), _how_many_drawn(n, model)))
     if model is None:
-        ranked = by_coverage(candidates, appraisal.tickets, drawn)
+        ranked = by_coverage(candidates, drawn)
     else:
         ranked = by_usefulness(candidates, appraisal.doubts, appraisal.guesses, drawn, model, n)
     chosen = list(islice(ranked, n - len(drawn)))

@@ -22,7 +22,6 @@ _PRIOR_DOCUMENTS = (
 _LEAST_ASSOCIATION = 0.01  # A word that no class favours still has something to teach.
 _BALANCE = 5  # how steeply a class loses appeal as its share of the batch fills
 _TINY = 1e-9
-_COVERED_DOCUMENTS = 4_000  # Coverage compares each of these with each other one.
 _SVD_DIMENSIONS = 50  # Few enough that texts on one subject are alike without sharing a word.
 
 
@@ -91,27 +90,24 @@ def by_usefulness(
         count(row)
 
 
-def by_coverage(candidates: Candidates, tickets: np.ndarray, taken: Sequence[int]) -> Iterator[int]:
+def by_coverage(candidates: Candidates, taken: Sequence[int]) -> Iterator[int]:
     """Greedily, the document that most raises the others' similarity to their nearest chosen one."""
-    sample = np.argsort(tickets, kind="stable")[:_COVERED_DOCUMENTS]
     with single_threaded_blas():
-        vectors = candidates.vectors[sample]
-        if not vectors.shape[1]:
-            vectors = _latent_vectors(candidates.words[sample])
+        vectors = candidates.vectors if candidates.vectors.shape[1] else _latent_vectors(candidates.words)
         similarities = np.maximum(vectors @ vectors.T, 0) ** 2
-    covered = similarities[np.isin(sample, taken)].max(axis=0, initial=0)
+    covered = similarities[list(taken)].max(axis=0, initial=0)
     # A gain can only fall, so only the best of the stale gains needs to be computed again.
-    stale = [(-np.inf, place) for place in range(len(sample))]
+    stale = [(-np.inf, row) for row in range(len(vectors))]
     while stale:
-        place = heapq.heappop(stale)[1]
-        if not candidates.open[sample[place]]:
+        row = heapq.heappop(stale)[1]
+        if not candidates.open[row]:
             continue
-        gain = float(np.maximum(similarities[place] - covered, 0).sum())
+        gain = float(np.maximum(similarities[row] - covered, 0).sum())
         if stale and gain < -stale[0][0]:
-            heapq.heappush(stale, (-gain, place))
+            heapq.heappush(stale, (-gain, row))
             continue
-        yield candidates.take(int(sample[place]))
-        np.maximum(covered, similarities[place], out=covered)
+        yield candidates.take(row)
+        np.maximum(covered, similarities[row], out=covered)
 
 
 def _latent_vectors(words: csr_array) -> np.ndarray:

@@ -14,9 +14,12 @@ from topicboost.model.answers import Answer
 from topicboost.model.model import Model, as_model
 from topicboost.model.parts import inputs_of, score_inputs
 from topicboost.model.scorer import Inputs
+from topicboost.pretrained import check_choice, open_encoder
 from topicboost.review.picking import Appraisal, appraise, pick_among, shortlist
 from topicboost.text.documents import Documents, as_documents
 from topicboost.text.tokenizer import Tokenizer
+
+_LANGUAGE_SAMPLE = 200  # texts, by which "auto" chooses an encoder
 
 
 class Suggestion(NamedTuple):
@@ -65,6 +68,8 @@ class Suggester:
         limits.check_limit(
             n, limits.SUGGESTIONS, "suggestions", "Label these, train again, and ask for more."
         )
+        if pretrained is not None:
+            check_choice(pretrained)
         self._model, self._n, self._pretrained = model, n, pretrained
         self._rows_read, self._width = 0, 1
         self._appraisal: Appraisal | None = None
@@ -81,7 +86,7 @@ class Suggester:
             inputs = inputs_of(model, documents)
             probabilities = model.labels.probabilities(score_inputs(model, inputs)[0])
         appraisal, rows = appraise(inputs, model, probabilities, unlabelled)
-        rows = rows[shortlist(appraisal.take(rows), self._n)]
+        rows = rows[shortlist(appraisal.take(rows), self._n, model)]
         appraisal, width = appraisal.take(rows), documents.width
         for row in rows.tolist():
             parts = documents.parts[row * width : (row + 1) * width]
@@ -89,7 +94,7 @@ class Suggester:
             self._kept.append(_Kept(self._rows_read + row, parts, inputs.vectors[row].copy(), extra))
         if self._appraisal is not None:
             appraisal = Appraisal(*map(np.concatenate, zip(self._appraisal, appraisal, strict=True)))
-        best = shortlist(appraisal, self._n)
+        best = shortlist(appraisal, self._n, model)
         self._appraisal, self._kept = appraisal.take(best), [self._kept[place] for place in best]
         self._rows_read, self._width = self._rows_read + len(documents), width
 
@@ -102,7 +107,11 @@ class Suggester:
         model = self._model
         documents = Documents([part for kept in self._kept for part in kept.parts], self._width)
         tokenizer = Tokenizer.learn(documents) if model is None else model.tokenizer
-        inputs = Inputs(tokenizer.tokenize(documents), np.array([kept.vector for kept in self._kept]))
+        vectors = np.array([kept.vector for kept in self._kept])
+        if model is None and self._pretrained is not None:
+            texts = documents.openings()
+            vectors = open_encoder(self._pretrained, texts[:: len(texts) // _LANGUAGE_SAMPLE + 1]).encode(texts)
+        inputs = Inputs(tokenizer.tokenize(documents), vectors)
         picks = pick_among(inputs, self._appraisal, self._n, model)
         answers = [None] * len(picks.rows) if model is None else model.answer(documents.take(picks.rows))
         return [
@@ -131,8 +140,8 @@ def suggest(
     n : int, default=100
         How many to choose, at most.
     pretrained : str, path or encoder, optional
-        An encoder by which to compare the texts' meanings, as for `TopicBoostClassifier`. A model that has
-        its own encoder uses that.
+        Without a model, an encoder by which to compare the texts' meanings, as for `TopicBoostClassifier`.
+        A model uses the encoder that it was trained with, if any.
 
     Returns
     -------

@@ -28,11 +28,11 @@ def labelled_keys(corpus: Corpus) -> np.ndarray:
 
 
 def evaluate_held_out(
-    model: Model, shards: Shards[Part], answers: Shards[HeldOut], pool: np.ndarray
+    model: Model, shards: Shards[Part], answers: Shards[HeldOut], pool: np.ndarray, labelled: np.ndarray
 ) -> HeldOutEvaluation:
-    """The estimate from the held-out `answers` for each shard and from the `pool_confidences`."""
+    """The estimate from the held-out `answers` for each shard, the `pool_confidences` and `labelled_keys`."""
     by_shard = list(shards.map(_checks, answers, model.labels).fetch())
-    result = extrapolate(Checks(*map(np.concatenate, zip(*by_shard, strict=True))), pool)
+    result = extrapolate(Checks(*map(np.concatenate, zip(*by_shard, strict=True))), pool, labelled)
     if result is None:
         return HeldOutEvaluation(model.labels)
     estimate, weights = result
