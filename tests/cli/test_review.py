@@ -60,7 +60,9 @@ def test_test_says_which_rows_were_training_rows(topicboost, model, data, tmp_pa
     assert "120 training documents: accuracy" in told.out
     assert "trained on all of these documents" in told.err
     texts, labels = documents(30, seed=1)
-    both = write_csv(tmp_path / "both.csv", ["Remark", "Kind"], zip(TEXTS + texts, LABELS + labels, strict=True))
+    both = write_csv(
+        tmp_path / "both.csv", ["Remark", "Kind"], zip(TEXTS + texts, LABELS + labels, strict=True)
+    )
     told = topicboost("test", model, both, "--json")
     scores = json.loads(told.out)
     assert (scores["documents"], scores["training_documents"]) == (30, 120)

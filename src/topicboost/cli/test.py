@@ -4,7 +4,7 @@ import json as json_format
 
 from topicboost import load, progress
 from topicboost.cli.console import say, show, table, working
-from topicboost.cli.options import Data, ModelPath, ReadingOptions, Threads, batches
+from topicboost.cli.options import Data, ModelEncoder, ModelPath, ReadingOptions, Threads, batches
 from topicboost.evaluation.metrics import Evaluation
 from topicboost.evaluation.tester import Tester, describe_overlap, probabilities_and_keys
 from topicboost.text.documents import as_documents
@@ -18,7 +18,7 @@ def test(
     /,
     *,
     json: bool = False,
-    pretrained: str | None = None,
+    pretrained: ModelEncoder = None,
     threads: Threads = None,
     reading: ReadingOptions = ReadingOptions(),
 ) -> None:
@@ -30,8 +30,6 @@ def test(
         A table, a folder with a subfolder for each label, or - for standard input.
     json
         Print the scores as JSON.
-    pretrained
-        The name or folder of the encoder that the model was trained with, unless that was a default one.
     """
     loaded = load(model, pretrained)
     tester, n_unlabelled = Tester(loaded.labels, loaded.seen), 0

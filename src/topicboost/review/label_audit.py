@@ -8,10 +8,9 @@ import numpy as np
 from topicboost.corpus.corpus import Corpus
 from topicboost.corpus.from_python import corpus_of
 from topicboost.corpus.part import Part
-from topicboost.ensemble.train import train
+from topicboost.ensemble.train import train, with_vectors
 from topicboost.frames import ResultList
 from topicboost.model.model import Model
-from topicboost.pretrained import open_encoder
 from topicboost.review.second_opinion import SecondOpinion
 from topicboost.review.suggestions import check_how_many
 from topicboost.review.suspects import Suspect, suspects_of
@@ -50,8 +49,8 @@ def audit_corpus(corpus: Corpus, n: int, random_state: int, pretrained: Any = No
     check_how_many(n)
     seed = seed_of(random_state)
     if pretrained is not None:
-        corpus = corpus.encoded(open_encoder(pretrained, corpus.sample_texts()))
-    first = train(corpus, None, seed, describe=False)
+        corpus = with_vectors(corpus, pretrained)
+    first = train(corpus, None, seed, describe=False, every_row=True)
     suspects = suspects_of(first, n, SecondOpinion.prepare(corpus, first, seed))
     # The first model has learned the suspects by heart, so its evidence would only echo their labels.
     doubted = [suspect.row for suspect in suspects[:n] if suspect.doubt > 0]

@@ -110,7 +110,9 @@ class Suggester:
         vectors = np.array([kept.vector for kept in self._kept])
         if model is None and self._pretrained is not None:
             texts = documents.openings()
-            vectors = open_encoder(self._pretrained, texts[:: len(texts) // _LANGUAGE_SAMPLE + 1]).encode(texts)
+            vectors = open_encoder(self._pretrained, texts[:: len(texts) // _LANGUAGE_SAMPLE + 1]).encode(
+                texts
+            )
         inputs = Inputs(tokenizer.tokenize(documents), vectors)
         picks = pick_among(inputs, self._appraisal, self._n, model)
         answers = [None] * len(picks.rows) if model is None else model.answer(documents.take(picks.rows))

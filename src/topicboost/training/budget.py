@@ -16,7 +16,7 @@ from topicboost.model.seen import SeenTexts
 from topicboost.training.estimating import evaluate_held_out, labelled_keys, pool_confidences
 from topicboost.training.familiarity import fit_familiarity
 from topicboost.training.merging import HeldOut, Trained
-from topicboost.training.shrinking import shrink
+from topicboost.training.shrinking import count_features, shrink
 
 _SEEN_SHARE = 0.05  # of a size budget, for recognising the training texts
 
@@ -52,7 +52,7 @@ def train_within(
     # The second model carries what the first does, so that the same room is left for its features.
     trial = replace(train(rest).model, about=model.about, familiarity=model.familiarity, seen=model.seen)
     before, after = on_the_fifth(trial), on_the_fifth(shrink(trial, max_bytes))
-    shrunk: dict[str, Any] = {"features": [_count_features(model), _count_features(small)]}
+    shrunk: dict[str, Any] = {"features": [count_features(model), count_features(small)]}
     if after.estimate is not None:
         shrunk["micro_f1"] = [before.micro_f1, after.micro_f1]
     return _noting(small, after, shrunk=shrunk), after
@@ -64,11 +64,6 @@ def _noting(model: Model, held_out: HeldOutEvaluation, **facts: Any) -> Model:
     facts["estimate"] = None if estimate is None else estimate.to_json()
     facts["held_out"] = None if estimate is None else held_out.headline()
     return replace(model, about=model.about | facts)
-
-
-def _count_features(model: Model) -> int:
-    arrays = (scorer.pack().arrays for scorer in model.scorers)
-    return sum(len(array) for named in arrays for name, array in named.items() if name.endswith("keys"))
 
 
 def _answers(part: Part, model: Model) -> HeldOut:
