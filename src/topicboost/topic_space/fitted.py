@@ -13,22 +13,56 @@ from topicboost.text.tally import ONES, SparseRows, tally
 from topicboost.text.tokens import Tokens
 from topicboost.topic_space.space import TopicSpace
 
-_NAME_WORDS = 3
+NAME_TERMS = 3  # As many as a reader takes in at a glance.
+# A document fits no topic if its main one holds less than this much of what it holds beyond an equal share.
+_LEAST_FIT = 0.2
 
 
 @dataclass(frozen=True)
 class Topic:
-    """One topic. Its number, from 0 for the largest, is the same in Python, commands and reports."""
+    """One topic of a collection.
+
+    Attributes
+    ----------
+    number : int
+        From 0 for the largest. It is the same in Python, commands and pages.
+    words : list of str
+        Up to ten words, the most distinctive first.
+    size : float
+        Its share of the documents; for LDA, SVD-LDA, PLSA and LSA, its share of the words.
+    coherence : float
+        The mean NPMI of its words, from -1 (they never occur together) to 1 (they always do).
+    labels : list of (label, float)
+        The labels that it is associated with, each with its share of the topic.
+    stability : float or None
+        From 0 to 1, how closely other runs found the same documents. None if there was only one run.
+    name : str
+        Its first three words or phrases.
+
+    Examples
+    --------
+    >>> import topicboost
+    >>> texts = topicboost.read("examples/tickets.csv").texts
+    >>> topic = topicboost.find_topics(texts, n_topics=4).topics[0]
+    >>> topic.number, len(topic.words), topic.words[0] in topic.name
+    (0, 10, True)
+    """
 
     number: int
-    words: list[str]  # the most distinctive first
-    size: float  # its share of the tokens
-    coherence: float  # the mean NPMI of its words, from -1 to 1
-    labels: list[tuple[Label, float]] = field(default_factory=list)  # with the share of the topic in each
+    words: list[str]
+    size: float
+    coherence: float
+    labels: list[tuple[Label, float]] = field(default_factory=list)
+    stability: float | None = None
+    name: str = ""
 
-    @property
-    def name(self) -> str:
-        return ", ".join(self.words[:_NAME_WORDS])
+    def __post_init__(self) -> None:
+        if not self.name:
+            object.__setattr__(self, "name", ", ".join(self.words[:NAME_TERMS]) or "(no shared words)")
+
+    def _asdict(self) -> dict[str, Any]:
+        order = ("number", "name", "size", "stability", "coherence", "words", "labels")
+        return {name: getattr(self, name) for name in order}
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +76,7 @@ class WordCounter:
 
     @cached_property
     def table(self) -> np.ndarray:
+        """The hash table from a word's key to its column."""
         return table_of(self.keys)
 
     def columns(self, tokens: Tokens) -> np.ndarray:
@@ -62,13 +97,60 @@ class WordCounter:
 
 @dataclass(frozen=True, eq=False)
 class FittedTopics:
+    """Topics with all that is needed to find a new document's mix of them.
+
+    The columns of `space` are called components. Each is a topic of `listing`, unless some were merged.
+    """
+
     counter: WordCounter
     space: TopicSpace
     listing: list[Topic]
     kind: str  # such as "LDA with 20 topics"
+    word_weights: np.ndarray | None = None  # float32 (words,); what each word's count is multiplied by
+    encoder_weights: np.ndarray | None = None  # float32 (dimensions, components); give log odds from vectors
+    merged_into: np.ndarray | None = None  # int32 (components,); the topic that each belongs to
 
-    def mixes(self, tokens: Tokens) -> np.ndarray:
-        """The (documents, topics) proportions."""
-        return np.concatenate(
-            thread_map(lambda batch: self.space.fold_in(*self.counter.cells(batch)[:3]), tokens.batches())
-        )
+    def cells(self, tokens: Tokens) -> SparseRows:
+        """The documents' weighted counts of the topics' words."""
+        cells = self.counter.cells(tokens)
+        if self.word_weights is None:
+            return cells
+        return cells._replace(data=cells.data * self.word_weights[cells.indices])
+
+    def mixes(self, tokens: Tokens, vectors: np.ndarray | None = None) -> np.ndarray:
+        """The (documents, topics) proportions. Topics found with an encoder need its `vectors` too."""
+        batches = thread_map(lambda batch: self.space.fold_in(*self.cells(batch)[:3]), tokens.batches())
+        mixes = np.concatenate(batches)
+        if self.encoder_weights is not None:
+            assert vectors is not None
+            # Not BLAS, whose sums would depend on the other documents in the batch.
+            log_odds = np.einsum("dv,vk->dk", vectors, self.encoder_weights)
+            mixes *= np.exp(log_odds - log_odds.max(axis=1, keepdims=True, initial=-np.inf))
+            mixes /= mixes.sum(axis=1, keepdims=True)
+        return self.by_topic(mixes)
+
+    def outliers(self, tokens: Tokens, mixes: np.ndarray) -> np.ndarray:
+        """Whether each document fits no topic: none stands out in its mix, or nothing in it is known."""
+        equal_share = 1 / mixes.shape[1]
+        diffuse = mixes.max(axis=1) - equal_share < _LEAST_FIT * (1 - equal_share)
+        if self.encoder_weights is not None:
+            return diffuse | (np.diff(tokens.bounds) == 0)
+        known_so_far = np.append(0, np.cumsum(self.counter.columns(tokens) >= 0))
+        return diffuse | (np.diff(known_so_far[tokens.bounds]) == 0)
+
+    def by_topic(self, by_component: np.ndarray) -> np.ndarray:
+        """A matrix with a column for each component, with those of merged topics added up."""
+        if self.merged_into is None:
+            return by_component
+        summed = np.zeros((len(self.listing), len(by_component)), by_component.dtype)
+        np.add.at(summed, self.merged_into, by_component.T)
+        return summed.T
+
+    @cached_property
+    def profiles(self) -> np.ndarray:
+        """The (words, topics) weighted distributions of words, each of unit length."""
+        profiles = self.space.word_topic
+        if self.word_weights is not None:
+            profiles = profiles * self.word_weights[:, None]
+        profiles = self.by_topic(profiles)
+        return profiles / np.linalg.norm(profiles, axis=0).clip(min=1e-12)

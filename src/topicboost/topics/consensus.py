@@ -1,0 +1,86 @@
+"""The default topics: clusters on which several LDA runs, the SVD and perhaps an encoder agree."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from topicboost import progress
+from topicboost.corpus.part import Part
+from topicboost.parallel.blas import single_threaded_blas
+from topicboost.parallel.threads import thread_map
+from topicboost.topic_space.fitted import FittedTopics, WordCounter
+from topicboost.topic_space.space import TopicSpace
+from topicboost.topics.clustering import cluster, membership
+from topicboost.topics.encoded import encoder_view, encoder_weights
+from topicboost.topics.refining import WORD_PRIOR, refined, word_topic_counts, word_weights
+from topicboost.topics.sizing import choose_size
+from topicboost.topics.views import views_of
+from topicboost.topics.words import topic_counts
+
+_RUN_SIZES = (2, 1, 1, 1)  # As multiples of the number of topics. The slowest is first, to start first.
+_SWEEPS = 100  # Of each run. With 40, the topics of news are clearly worse.
+# The whole consensus, then two that share no LDA run, which measure stability; each with its refining sweeps.
+_TRIALS = ((slice(None), (4, 4)), (slice(0, 2), (3,)), (slice(2, 4), (3,)))
+
+
+class Consensus(NamedTuple):
+    """Topics, yet to be described, and the stability of each."""
+
+    topics: FittedTopics
+    stabilities: np.ndarray
+
+
+def fit_consensus(
+    part: Part, content_words: WordCounter, all_words: WordCounter, n_topics: int | str, seed: int
+) -> Consensus:
+    """Cluster the documents by their `content_words` and any vectors, then refine by `all_words`."""
+    random = np.random.default_rng(seed)
+    order = np.argsort(part.fingerprints, kind="stable")  # so that the order of the rows does not matter
+    content, counts = (topic_counts(part, words)[order] for words in (content_words, all_words))
+    vectors = part.vectors[order] if part.vectors.shape[1] else None
+    with single_threaded_blas():
+        encoded = None if vectors is None else encoder_view(vectors)
+        size = choose_size(content, encoded, random) if n_topics == "auto" else int(n_topics)
+        size = min(size, len(order))
+        views = views_of(content, encoded, [size * times for times in _RUN_SIZES], _SWEEPS, size + 1, random)
+
+        def run(job: tuple[tuple[slice, tuple[int, ...]], np.random.Generator]) -> np.ndarray:
+            (runs, rounds), own_random = job
+            topics = cluster(views.joined(runs), size, own_random)
+            for sweeps in rounds:
+                log_odds = None if vectors is None else vectors @ encoder_weights(vectors, topics)
+                topics = refined(counts, topics, sweeps, log_odds)
+            return topics
+
+        with progress.step(f"Grouping the documents into {size} topics"):
+            topics, *others = thread_map(run, zip(_TRIALS, random.spawn(len(_TRIALS)), strict=True))
+        stabilities = np.mean([best_overlaps(topics, other) for other in others], axis=0)
+        return Consensus(_distilled(all_words, counts, vectors, topics), stabilities)
+
+
+def best_overlaps(topics: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """For each topic, the Jaccard index between its documents and those of its closest match in `others`."""
+    shared = (membership(topics, topics.max() + 1).T @ membership(others, others.max() + 1)).toarray()
+    either = np.add.outer(shared.sum(axis=1), shared.sum(axis=0)) - shared
+    return (shared / either.clip(min=1)).max(axis=1)
+
+
+def _distilled(
+    words: WordCounter, counts: csr_array, vectors: np.ndarray | None, topics: np.ndarray
+) -> FittedTopics:
+    """A topic model that puts these documents in about these `topics`, and can place others."""
+    n_topics = topics.max() + 1
+    word_topic = word_topic_counts(counts, topics, n_topics)
+    smoothed = word_topic + np.float32(WORD_PRIOR)
+    # A prior worth one average word leaves the mix flat where a document has no telling one.
+    space = TopicSpace(smoothed / smoothed.sum(axis=0), np.full(n_topics, 1 / n_topics, np.float32))
+    sources = "LDA and the SVD" if vectors is None else "LDA, the SVD and an encoder"
+    return FittedTopics(
+        words,
+        space,
+        [],
+        f"A consensus of {sources}, with {n_topics} topic{'s' * int(n_topics > 1)}",
+        word_weights(word_topic),
+        None if vectors is None else encoder_weights(vectors, topics),
+    )
