@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from corpus import FILLER, THEMES, documents, tagged
@@ -7,6 +9,7 @@ from sklearn import metrics
 
 from topicboost import evaluate
 from topicboost.errors import DataError, LimitError, SettingError
+from topicboost.model.explanation import OTHER_WORDS, TOPICS_REGROUP
 from topicboost.model.labels import Calibration
 from topicboost.model.weights import Weights
 from topicboost.text.tally import SparseRows
@@ -30,6 +33,38 @@ def test_evidence_adds_up_to_the_score_that_decided(any_model, text, label, agai
             found.score, abs=1e-4 * (1 + abs(found.baseline))
         )
     assert "".join(piece for piece, _ in found.pieces()) == text
+
+
+@pytest.mark.parametrize("name", ["default_model", "ldaboost_model", "multilabel_model"])
+def test_topics_hold_the_evidence_of_their_words_and_no_more(name, request):
+    model = request.getfixturevalue(name)
+    found = model.explain("rocket orbit skillet compost", "space")
+    by_name = {item.name: item.weight for item in found.topics}
+    assert by_name[OTHER_WORDS] == 0
+    named = sum(item.weight for item in found.topics if item.topic is not None)
+    assert named == pytest.approx(found.score - found.baseline, abs=1e-4)
+    assert abs(named) > 0.01
+    found = model.explain("rocket rocketry", "space")
+    assert {item.name: item.weight for item in found.topics}[OTHER_WORDS] == pytest.approx(found.spans[1][2])
+
+
+def test_an_explanation_says_when_topics_only_regroup_the_words(default_model, ldaboost_model, words_model):
+    def with_topic_weight(weight):
+        return replace(default_model, about={"members": {"words": 0.7, "topics": weight}})
+
+    for model in (default_model, with_topic_weight(0.0)):
+        found = model.explain("rocket orbit")
+        assert TOPICS_REGROUP in str(found)
+        assert "only regroup" in found._repr_html_()
+        assert found.to_json()["topics_used"] is False
+    for model in (with_topic_weight(0.3), ldaboost_model, words_model):
+        assert TOPICS_REGROUP not in str(model.explain("rocket orbit"))
+
+
+def test_results_convert_to_frames(default_model):
+    assert default_model.answer(["rocket", "skillet"]).to_frame().predicted.tolist() == ["space", "kitchen"]
+    assert default_model.topics.to_frame().number.tolist() == list(range(len(default_model.topics)))
+    assert default_model.explain("rocket").words.to_frame().name.tolist() == ["rocket"]
 
 
 @pytest.mark.parametrize("name", ["default_model", "ldaboost_model"])

@@ -35,12 +35,14 @@ def test_svd_lda_keeps_its_projection(tmp_path):
 
 
 @pytest.mark.parametrize("path", sorted(SAVED.glob("*.safetensors")), ids=lambda path: path.stem)
-def test_models_of_every_released_format_give_their_old_answers(path):
+def test_models_of_every_released_format_give_their_old_answers(path, tmp_path):
     answers = json.loads((SAVED / "answers.json").read_text(encoding="utf-8"))
     model, texts, expected = load(path), answers["texts"], answers[path.stem]
     assert model.predict_proba(texts) == pytest.approx(np.array(expected["probabilities"]), abs=1e-5)
     if model.topics:
         assert model.topic_mixes(texts) == pytest.approx(np.array(expected["mixes"]), abs=1e-5)
+    model.save(tmp_path / "again")
+    assert load(tmp_path / "again").answer(texts, top_k=3) == model.answer(texts, top_k=3)
 
 
 @pytest.mark.parametrize(

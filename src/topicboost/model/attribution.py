@@ -3,8 +3,10 @@
 import numpy as np
 
 from topicboost.errors import SettingError
+from topicboost.frames import ResultList
 from topicboost.model.explanation import OTHER_WORDS, Evidence, Explanation
-from topicboost.model.parts import ModelParts, inputs_of, score_inputs
+from topicboost.model.level_scorer import LevelScorer
+from topicboost.model.parts import ModelParts, inputs_of, score_inputs, scorer_of
 from topicboost.model.scorer import Attribution
 from topicboost.text.documents import Documents, Label
 from topicboost.text.tokens import Tokens
@@ -27,29 +29,42 @@ def explain_document(
     topics: list[Evidence] = []
     baseline, by_token = float(model.labels.prior_scores @ direction), np.zeros(len(spans))
     if known[0]:
-        terms = _merged(
-            tokens, [scorer.attribute(text, spans, tokens, direction) for scorer in model.scorers]
-        )
+        attributions = [scorer.attribute(text, spans, tokens, direction) for scorer in model.scorers]
+        terms = _merged(tokens, attributions)
         baseline = float(model.bias @ direction + terms.baseline)
         by_token = _by_token(tokens, terms)
-        starts, ends = spans.T.tolist()
-        words = [
-            Evidence(" ".join(text[starts[position] : ends[position + size - 1]].split()), weight)
-            for position, size, weight in zip(*(column.tolist() for column in terms[:3]), strict=True)
-        ]
+        words = _by_term(text, spans, terms)
         topics = _by_topic(model, tokens, by_token, terms.by_topic)
     return Explanation(
-        text,
-        model.labels.names[target],
-        float(model.labels.probabilities(scores)[0, target]),
-        float(scores[0] @ direction),
-        baseline,
-        against,
-        bool(known[0]),
-        sorted(words, key=lambda item: -item.weight),
-        sorted(topics, key=lambda item: -item.weight),
-        list(zip(spans[:, 0].tolist(), spans[:, 1].tolist(), by_token.tolist(), strict=True)),
+        text=text,
+        label=model.labels.names[target],
+        probability=float(model.labels.probabilities(scores)[0, target]),
+        score=float(scores[0] @ direction),
+        baseline=baseline,
+        against=against,
+        known=bool(known[0]),
+        words=ResultList(sorted(words, key=lambda item: -item.weight)),
+        topics=ResultList(sorted(topics, key=lambda item: -item.weight)),
+        spans=list(zip(spans[:, 0].tolist(), spans[:, 1].tolist(), by_token.tolist(), strict=True)),
+        topics_used=uses_topics(model),
     )
+
+
+def uses_topics(model: ModelParts) -> bool:
+    """Whether topics are used in the model's decisions, and not only to describe its training text."""
+    if model.topic_model is None:
+        return False
+    if scorer_of(model, LevelScorer) is not None:
+        return True
+    members = model.about.get("members")
+    return isinstance(members, dict) and bool(members.get("topics"))
+
+
+def _by_term(text: str, spans: np.ndarray, terms: Attribution) -> list[Evidence]:
+    starts = spans[terms.positions, 0].tolist()
+    ends = spans[terms.positions + terms.sizes - 1, 1].tolist()
+    names = (" ".join(text[start:end].split()) for start, end in zip(starts, ends, strict=True))
+    return list(map(Evidence, names, terms.weights.tolist()))
 
 
 def _number(model: ModelParts, label: Label) -> int:
@@ -70,7 +85,10 @@ def _merged(tokens: Tokens, attributions: list[Attribution]) -> Attribution:
     """The scorers' parts added up, with each word and pair once, where it first occurs."""
     positions, sizes, weights = (np.concatenate([own[column] for own in attributions]) for column in range(3))
     firsts = np.stack([_first_occurrences(tokens.ids), _first_occurrences(tokens.pairs())])
-    terms, numbers = np.unique(2 * firsts[sizes - 1, positions] + sizes - 1, return_inverse=True)
+    codes = (
+        2 * firsts[sizes - 1, positions] + sizes - 1
+    )  # a term's first position and its size, in one number
+    terms, numbers = np.unique(codes, return_inverse=True)
     baseline = sum(own.baseline for own in attributions)
     by_topic = next((own.by_topic for own in attributions if own.by_topic is not None), None)
     return Attribution(terms // 2, terms % 2 + 1, np.bincount(numbers, weights), baseline, by_topic)
@@ -87,7 +105,8 @@ def _by_token(tokens: Tokens, terms: Attribution) -> np.ndarray:
     for size, keys in ((1, tokens.ids), (2, tokens.pairs())):
         _, numbers, counts = np.unique(keys, return_inverse=True, return_counts=True)
         own = terms.sizes == size
-        each = (np.bincount(numbers[terms.positions[own]], terms.weights[own], len(counts)) / counts)[numbers]
+        totals = np.bincount(numbers[terms.positions[own]], terms.weights[own], len(counts))
+        each = (totals / counts)[numbers]
         for offset in range(size):
             by_token[offset : offset + len(each)] += each / size
     return by_token[:-1]
@@ -97,11 +116,11 @@ def _by_topic(
     model: ModelParts, tokens: Tokens, by_token: np.ndarray, weights: np.ndarray | None
 ) -> list[Evidence]:
     """The tokens' weights by the topics that the tokens have in this document, unless `weights` has them."""
-    topics, others = model.topic_model, by_token.sum()
+    topics = model.topic_model
     if topics is None:
-        return [Evidence(OTHER_WORDS, float(others))]
+        return [Evidence(OTHER_WORDS, float(by_token.sum()))]
+    columns = topics.counter.columns(tokens)
     if weights is None:
-        columns = topics.counter.columns(tokens)
         words, numbers = np.unique(columns[columns >= 0], return_inverse=True)
         by_word = np.bincount(numbers, by_token[columns >= 0], len(words))
         weights = by_word @ topics.space.responsibilities(words, topics.mixes(tokens)[0])
@@ -109,4 +128,4 @@ def _by_topic(
         Evidence(topic.name, weight, topic.number)
         for topic, weight in zip(topics.listing, weights.tolist(), strict=True)
     ]
-    return [*named, Evidence(OTHER_WORDS, float(others - weights.sum()))]
+    return [*named, Evidence(OTHER_WORDS, float(by_token[columns < 0].sum()))]
