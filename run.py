@@ -41,7 +41,9 @@ def main(arguments: list[str]) -> None:
             "uv could not be installed, for the reason above. See https://docs.astral.sh/uv/ for other ways."
         )
     groups = ["--no-dev"] if "topicboost" in arguments else []
-    command = [uv, "run", "--project", str(ROOT), "--locked", *groups, *arguments]
+    # Python compiles the modules that it uses and keeps them. uv would go through all of them at every run.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    command = [uv, "run", "--project", str(ROOT), "--locked", "--no-compile-bytecode", *groups, *arguments]
     os.environ["PATH"] += os.pathsep + str(Path(uv).parent)  # The tests of installing call uv too.
     os.environ.pop("VIRTUAL_ENV", None)  # uv would warn that it is not the project's.
     if os.name == "nt":  # Windows cannot replace a process.
