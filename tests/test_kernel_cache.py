@@ -7,10 +7,10 @@ import sys
 
 import pytest
 
-from topicboost.parallel.sources import _imported_names
+from topicboost.parallel.sources import _imported_modules
 
 FILES = {
-    "__init__.py": "",
+    "__init__.py": "from sample import unrelated\n",
     "constants.py": "FACTOR = 2\n",
     "unrelated.py": "",
     "helpers.py": """
@@ -98,15 +98,15 @@ def test_an_entry_that_cannot_be_written_is_no_error(folder):
 
 
 def test_every_form_of_import_is_followed():
-    code = """import sample.a as a
-from sample.b import (
-    c,
-    d,
+    code = """import topicboost.errors as errors
+from topicboost.parallel import (
+    lanes,
+    threads,
 )
-import samples, numpy
+from topicboost.tables import read
+import topicboosting, numpy
 def later():
-    from sample import e
+    from topicboost import progress
 """
-    assert set(_imported_names(code, "sample")) >= {
-        f"sample.{name}" for name in ("a", "b", "b.c", "b.d", "e")
-    }
+    expected = ["errors", "parallel.lanes", "parallel.threads", "tables", "progress"]
+    assert _imported_modules(code, "topicboost") == [f"topicboost.{name}" for name in expected]

@@ -17,6 +17,7 @@ from topicboost.model.model import Model, as_model
 from topicboost.parallel.shards import Shards
 from topicboost.review.sources import open_for
 from topicboost.tables import Batch, InputOptions
+from topicboost.tables.columns import LabelNeed
 from topicboost.text.documents import as_documents
 from topicboost.topic_space.fitted import Topic
 
@@ -105,8 +106,10 @@ def train(
     ['delivery']
     """
     classifier._check_settings()
-    has_encoder = getattr(classifier, "pretrained", None) is not None
-    corpus, _ = read_corpus(options.open_inputs(paths, unlabelled), reader_on(client), keep_text=has_encoder)
+    # Keywords can stand in for labels.
+    labels: LabelNeed = "if any" if getattr(classifier, "categories", None) else "required"
+    inputs = options.open_inputs(paths, unlabelled, labels)
+    corpus, _ = read_corpus(inputs, reader_on(client), keep_text=classifier._needs_text)
     return classifier._fit_corpus(corpus)
 
 

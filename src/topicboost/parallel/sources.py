@@ -21,7 +21,7 @@ _STARTED = time.time()
 class _Source(NamedTuple):
     path: str
     digest: bytes
-    imports: list[str]  # Dotted names, of which some are modules and the others are names inside modules.
+    imports: list[str]
 
 
 @cache
@@ -45,29 +45,35 @@ def _changed_while_running(path: str) -> bool:
 
 
 @cache
-def _read(module: str) -> _Source | None:
+def _path_of(module: str) -> str | None:
     package, *inner = module.split(".")
     stem = os.sep.join([sys.modules[package].__path__[0], *inner])
-    for path in (f"{stem}.py", f"{stem}{os.sep}__init__.py"):
-        try:
-            with open(path, "rb") as file:
-                code = file.read()
-        except (FileNotFoundError, NotADirectoryError):
-            continue
-        imports = _imported_names(code.decode(), package)
-        return _Source(path, hashlib.sha256(code).digest(), imports)
-    return None
+    return next(filter(os.path.isfile, (f"{stem}.py", f"{stem}{os.sep}__init__.py")), None)
 
 
-def _imported_names(code: str, package: str) -> list[str]:
+@cache
+def _read(module: str) -> _Source | None:
+    path = _path_of(module)
+    if path is None:
+        return None
+    with open(path, "rb") as file:
+        code = file.read()
+    imports = _imported_modules(code.decode(), module.partition(".")[0])
+    return _Source(path, hashlib.sha256(code).digest(), imports)
+
+
+def _imported_modules(code: str, package: str) -> list[str]:
     """What `code` imports from `package`. Parsing it would slow every start-up.
 
     The linter keeps imports absolute and each statement on a line of its own.
     """
     statement = rf"\n *(?:from|import) ({package}\b[\w.]*)(?: import (\([^)]*\)|.*))?"
-    names = []
+    modules = []
     for module, members in re.findall(statement, "\n" + code):
-        names.append(module)
-        if hasattr(sys.modules.get(module), "__path__") or module not in sys.modules:
-            names += [f"{module}.{member}" for member in re.findall(r"\w+", members)]  # Maybe submodules.
-    return names
+        is_package = (_path_of(module) or "").endswith("__init__.py")
+        names = [f"{module}.{member}" for member in re.findall(r"\w+", members)] if is_package else []
+        submodules = list(filter(_path_of, names))
+        modules += submodules
+        if not names or submodules != names:  # Taking only submodules uses nothing in the package's own file.
+            modules.append(module)
+    return modules
