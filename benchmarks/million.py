@@ -67,11 +67,12 @@ def run(corpora: Path) -> str:
 
 def _rounds(files: list[Path], cluster: tuple[str, str]) -> str:
     """The cost of LDA's exchanges, from a run that is nearly all sweeps."""
-    here = topicboost("topics", *files)
+    lda = ("--topic-model", "lda", "--topics", 20)
+    here = topicboost("topics", *files, *lda)
     before = _loopback_bytes()
-    there = topicboost("topics", *files, *cluster)
+    there = topicboost("topics", *files, *lda, *cluster)
     return (
-        f"`topics` (20 topics, 200 sweeps) on {2 * DOCUMENTS // FILES:,} documents takes "
+        f"`topics` (LDA, 20 topics, 200 sweeps) on {2 * DOCUMENTS // FILES:,} documents takes "
         f"{here.seconds:.0f} s on two threads. On two workers it takes {there.seconds:.0f} s "
         f"and sends {(_loopback_bytes() - before) / 1e6:,.0f} MB."
     )

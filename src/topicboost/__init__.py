@@ -15,11 +15,15 @@ if TYPE_CHECKING:
     from topicboost.review.suggestions import suggest as suggest
     from topicboost.tables import read as read
     from topicboost.text.vectorizer import Vectorizer as Vectorizer
+    from topicboost.topic_space.fitted import Topic as Topic
     from topicboost.topics.finding import find_topics as find_topics
+    from topicboost.topics.found import FoundTopics as FoundTopics
     from topicboost.topics.lda import LDA as LDA
     from topicboost.topics.lsa import LSA as LSA
     from topicboost.topics.plsa import PLSA as PLSA
     from topicboost.topics.svdlda import SVDLDA as SVDLDA
+    from topicboost.topics.topic_set import TopicSet as TopicSet
+    from topicboost.topics.topic_set import load_topics as load_topics
 
 __version__ = "0.2.0"
 
@@ -33,6 +37,10 @@ _HOMES = {
     "read": "tables",
     "evaluate": "evaluation.tester",
     "find_topics": "topics.finding",
+    "load_topics": "topics.topic_set",
+    "TopicSet": "topics.topic_set",
+    "FoundTopics": "topics.found",
+    "Topic": "topic_space.fitted",
     "suggest": "review.suggestions",
     "audit": "review.label_audit",
     "write_report": "report",

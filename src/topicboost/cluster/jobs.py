@@ -114,7 +114,11 @@ def train(
 
 
 def find_topics(
-    client: Client, model: "TopicModel", *paths: StrPath, options: InputOptions = InputOptions()
+    client: Client,
+    model: "TopicModel | None",
+    *paths: StrPath,
+    n_topics: int | None = None,
+    options: InputOptions = InputOptions(),
 ) -> list[Topic]:
     """Find the topics of the documents in files, with the work done on a cluster.
 
@@ -122,10 +126,12 @@ def find_topics(
     ----------
     client : distributed.Client
         The cluster's client.
-    model : LDA, SVDLDA, PLSA or LSA
-        The topic model and its settings.
+    model : LDA, SVDLDA, PLSA, LSA or None
+        The topic model and its settings; None for the default method of `topicboost.find_topics`.
     *paths : str or path
         The files. Each is read by one worker, so all must see it at the same path.
+    n_topics : int, optional
+        How many topics the default method looks for.
     options : topicboost.tables.InputOptions, optional
         The columns and encoding, where they should not be found automatically.
 
@@ -144,7 +150,7 @@ def find_topics(
     from topicboost.topics.finding import fit_topics
 
     corpus, _ = read_corpus(options.open_inputs(paths, labels="optional"), reader_on(client))
-    return fit_topics(corpus, model).listing
+    return fit_topics(corpus, model, n_topics=n_topics).listing
 
 
 def predict(
