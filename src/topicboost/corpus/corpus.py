@@ -9,6 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from topicboost import limits
+from topicboost.corpus.copies import group_fingerprints
 from topicboost.corpus.label_rows import Row, classes_of
 from topicboost.corpus.part import EXAMPLE, Part, TextEncoder, label_matrix
 from topicboost.errors import DataError
@@ -41,9 +42,7 @@ class Corpus:
     @classmethod
     def of(cls, parts: Shards[Part], tokenizer: Tokenizer, classes: Sequence[Label]) -> "Corpus":
         """The corpus of finished parts, whose label columns are `classes`."""
-        sizes, counts, multilabel = zip(*parts.map(_count).fetch(), strict=True)
-        label_counts = dict(zip(classes, np.sum(counts, axis=0).tolist(), strict=True))
-        return cls(parts, tokenizer, label_counts, np.sum(sizes, axis=0), any(multilabel))
+        return cls(parts, tokenizer, {}, np.zeros((2, 2)), False).recounted(parts, classes)
 
     @property
     def n_labelled(self) -> int:
@@ -64,14 +63,17 @@ class Corpus:
         has_label = np.array([row is not None for row in rows], bool)
         weights = (has_label * weights).astype(np.float32)
         parts = self.parts.map(_relabel, self.parts.share((label_matrix(rows, classes), weights)))
-        counted = Corpus.of(parts, self.tokenizer, classes)
+        return replace(self, n_examples=0, multilabel=False).recounted(parts, classes)
+
+    def recounted(self, parts: Shards[Part], classes: Sequence[Label]) -> "Corpus":
+        """This corpus with other parts, whose label columns are `classes`."""
+        sizes, counts, multilabel = zip(*parts.map(_count).fetch(), strict=True)
         return replace(
             self,
             parts=parts,
-            label_counts=counted.label_counts,
-            sizes=counted.sizes,
-            multilabel=counted.multilabel,
-            n_examples=0,
+            label_counts=dict(zip(classes, np.sum(counts, axis=0).tolist(), strict=True)),
+            sizes=np.sum(sizes, axis=0),
+            multilabel=self.multilabel or any(multilabel),
         )
 
     def with_examples(self, texts: Any, labels: Sequence[Row], weight: Any = 1) -> "Corpus":
@@ -154,8 +156,8 @@ class Corpus:
 
 
 def held_out_fifth(part: Part) -> np.ndarray:
-    """The mask of the labelled documents that `Corpus.split` holds out."""
-    return (part.weights > 0) & (part.rows != EXAMPLE) & (part.fingerprints // 4096 % 5 == 0)
+    """The mask of the labelled documents that `Corpus.split` holds out. Copies stay together."""
+    return (part.weights > 0) & (part.rows != EXAMPLE) & (group_fingerprints(part) // 4096 % 5 == 0)
 
 
 def _side(part: Part, held: bool) -> Part:
@@ -164,6 +166,7 @@ def _side(part: Part, held: bool) -> Part:
 
 def _count(part: Part) -> tuple[np.ndarray, np.ndarray, bool]:
     """The part's sizes as in `Corpus`, each class's documents, and whether it is multi-label."""
+    part = part.take(part.rows != EXAMPLE)
     labelled = part.weights > 0
     documents = np.bincount(labelled, minlength=2)
     tokens = np.bincount(labelled, np.diff(part.tokens.bounds), minlength=2).astype(np.int64)
