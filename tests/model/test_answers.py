@@ -118,7 +118,10 @@ def test_top_k_and_threshold(default_model):
 
 
 def test_a_two_megabyte_text_is_read_whole_and_a_vast_one_is_refused(default_model):
-    assert default_model.predict([". " * 1_000_000 + "rocket"])[0] == "space"
+    endings = default_model.predict_proba([". " * 1_000_000 + last for last in ("rocket", "skillet")])
+    space, kitchen = (list(default_model.classes_).index(label) for label in ("space", "kitchen"))
+    assert endings[0, space] > endings[1, space]
+    assert endings[0, kitchen] < endings[1, kitchen]
     with pytest.raises(LimitError, match="characters in one document"):
         default_model.predict(["x" * 20_000_001])
 

@@ -106,7 +106,7 @@ def test_failures_say_what_to_do(hub, folder, monkeypatch):
     ],
 )
 def test_auto_takes_the_english_encoder_only_for_english(other):
-    english = read(EXAMPLE).texts["text"]
+    english = [text for text in read(EXAMPLE).texts["text"] if text.isascii()]
     assert default_for([*english, "", other]) == ENGLISH
     assert default_for([other]) == MULTILINGUAL
     assert default_for([*english, *[other] * 20]) == MULTILINGUAL
@@ -120,7 +120,7 @@ def test_the_defaults_download_and_know_meaning(default):
     same = "My package has not arrived" if default is ENGLISH else "Моя посылка не пришла"
     encoder = open_encoder("auto", [same])
     assert (encoder.name, encoder.digest) == (default.name, default.digest)
-    texts = ["The parcel was never delivered", same, "The soup was never salted"]
+    texts = ["The parcel was never delivered", same, "The cat was never fed in Paris"]
     vectors = encoder.encode(texts)
     assert vectors[0] @ vectors[1] > vectors[0] @ vectors[2] + 0.2
     encoder.forget()

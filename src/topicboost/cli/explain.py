@@ -9,7 +9,7 @@ from rich.text import Text
 
 from topicboost import load
 from topicboost.cli.console import harmless, show, working
-from topicboost.cli.options import ModelPath
+from topicboost.cli.options import ModelEncoder, ModelPath
 from topicboost.errors import DataError
 from topicboost.limits import DOCUMENT_CHARACTERS
 from topicboost.tables import label_key
@@ -27,6 +27,7 @@ def explain(
     label: Annotated[str | None, Parameter(name="--for")] = None,
     against: str | None = None,
     json: bool = False,
+    pretrained: ModelEncoder = None,
 ) -> None:
     """Show the words, phrases and topics for (blue) and against (orange) a text's label.
 
@@ -43,7 +44,8 @@ def explain(
     json
         Print all of the evidence as JSON.
     """
-    loaded = load(model)
+    with working():
+        loaded = load(model, pretrained)
     names = {label_key(str(name)): name for name in loaded.labels.names}
 
     def named(typed: str | None) -> Label | None:
