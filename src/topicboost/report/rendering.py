@@ -5,12 +5,14 @@ Templates are in `templates/`, and extend `base.html`. Style sheets and scripts 
 
 import base64
 import hashlib
+import re
 from collections.abc import Iterable, Sequence
 from functools import cache
 from importlib.resources import files
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
 
 from topicboost import __version__
 from topicboost.atomic import StrPath, atomic_write
@@ -70,6 +72,11 @@ def _counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
+def _breakable(name: object) -> Markup:
+    """A name such as comp.sys.mac or card_declined, which a narrow column may wrap between its words."""
+    return Markup("<wbr>").join(re.split(r"(?<=[._/])(?=\w)", str(name)))
+
+
 @cache
 def _environment() -> Environment:
     environment = Environment(
@@ -85,5 +92,6 @@ def _environment() -> Environment:
         "percent": _percent,
         "fixed": _fixed,
         "counted": _counted,
+        "breakable": _breakable,
     }
     return environment

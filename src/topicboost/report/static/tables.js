@@ -40,3 +40,15 @@ for (const input of document.querySelectorAll("input.filter")) {
     }
   });
 }
+
+// Where a table is wider than its box, say so: phones hide their scroll bars.
+for (const box of document.querySelectorAll(".scroll")) {
+  const hint = document.createElement("p");
+  hint.className = "scroll-hint quiet small";
+  hint.textContent = "Scroll sideways for more columns →";
+  hint.hidden = true;
+  box.before(hint);
+  new ResizeObserver(() => {
+    hint.hidden = box.scrollWidth <= box.clientWidth;
+  }).observe(box);
+}
