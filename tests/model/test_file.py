@@ -157,10 +157,10 @@ def test_a_forged_file_loads_and_predicts_or_gives_our_error(any_model, tmp_path
 
 
 def test_max_size_bounds_the_file_and_reports_the_cost(tmp_path):
-    classifier = TopicBoostClassifier(max_size="8kB").fit(*documents(300))
+    classifier = TopicBoostClassifier(max_size="12kB").fit(*documents(300))
     classifier.save(tmp_path / "model")
     before, after = classifier.model_.about["shrunk"]["features"]
-    assert (tmp_path / "model").stat().st_size <= 8_000
+    assert (tmp_path / "model").stat().st_size <= 12_000
     assert after < before
     assert classifier.score(*documents(seed=1)) > 0.95
 

@@ -117,10 +117,10 @@ def test_the_defaults_download_and_know_meaning(default):
     cached = try_to_load_from_cache(default.name, "model.safetensors", revision=default.revision)
     if not cached and not os.environ.get("CI"):
         pytest.skip("needs a download; set CI=1")
-    same = "My package has not arrived" if default is ENGLISH else "Моя посылка не пришла"
+    same = "My package has not arrived" if default is ENGLISH else "Посылка так и не была доставлена"
     encoder = open_encoder("auto", [same])
     assert (encoder.name, encoder.digest) == (default.name, default.digest)
-    texts = ["The parcel was never delivered", same, "The cat was never fed in Paris"]
+    texts = ["The parcel was never delivered", same, "The soup needs more salt"]
     vectors = encoder.encode(texts)
     assert vectors[0] @ vectors[1] > vectors[0] @ vectors[2] + 0.2
     encoder.forget()

@@ -84,6 +84,7 @@ def _spans(model: ModelParts, document: Documents) -> np.ndarray:
 def _merged(tokens: Tokens, attributions: list[Attribution]) -> Attribution:
     """The scorers' parts added up, with each word and pair once, where it first occurs."""
     positions, sizes, weights = (np.concatenate([own[column] for own in attributions]) for column in range(3))
+    sizes = np.minimum(sizes, len(tokens.ids) - positions)  # A damaged file may call the last word a pair.
     firsts = np.stack([_first_occurrences(tokens.ids), _first_occurrences(tokens.pairs())])
     codes = (
         2 * firsts[sizes - 1, positions] + sizes - 1

@@ -28,7 +28,7 @@ DEFAULTS = (ENGLISH, MULTILINGUAL)
 
 # Common words of English alone, and of the other large languages that are written in Latin letters.
 _ENGLISH_WORDS = frozenset(
-    """the and of to is it you that with for this what how not my have from are be on at can why when
+    """the and of to it you that with for this has what how not my have from are be on at can why when
     please would should does did been were they your after about which but by or""".split()  # noqa: SIM905
 )
 _OTHER_WORDS = frozenset(

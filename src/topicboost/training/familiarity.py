@@ -50,9 +50,10 @@ def _fit(
     shard: Part, fit: ShardFit, share: float, unlabelled: Part, model: Model, most_bytes: int
 ) -> Familiarity | None:
     rows, probabilities = fit.held_out.rows, fit.held_out.probabilities
-    labels, confidence = np.zeros(len(shard.rows), np.int64), np.full(len(shard.rows), -1.0)
+    labels = np.asarray(shard.labels.argmax(axis=1), np.int64)
+    confidence = np.full(len(labels), np.nan)  # A row that was never held out serves the profile alone.
     labels[rows], confidence[rows] = probabilities.argmax(axis=1), probabilities.max(axis=1)
-    wanted = _sampled(shard, share) & (confidence >= 0)
+    wanted = _sampled(shard, share) & (shard.weights > 0)
     sample, labels, confidence = shard.take(wanted), labels[wanted], confidence[wanted]
     if len(unlabelled.rows):
         probabilities = model.labels.probabilities(score_inputs(model, unlabelled.inputs)[0])
@@ -62,7 +63,8 @@ def _fit(
 
     # A document is held out together with its copies, or they would vouch for it.
     _, firsts, copies = np.unique(copy_groups(sample), return_index=True, return_counts=True)
-    if len(firsts) < _LEAST_DOCUMENTS:
+    held_out = ~np.isnan(confidence[firsts])
+    if held_out.sum() < _LEAST_DOCUMENTS:
         return None
     profile: WordProfile | VectorProfile
     if model.encoder is None:
@@ -71,4 +73,4 @@ def _fit(
     else:
         profile, similarity = VectorProfile.fit(sample.vectors[firsts], labels[firsts])
     points = min(_QUANTILES, max(_LEAST_DOCUMENTS, most_bytes // _QUANTILE_BYTES))
-    return Familiarity.fit(profile, confidence[firsts], similarity, points)
+    return Familiarity.fit(profile, confidence[firsts][held_out], similarity[held_out], points)
