@@ -94,5 +94,5 @@ def _segmented(part: Part, tokenizer: Tokenizer) -> Tokens:
 
 
 def _with_tokens(part: Part, tokens: Tokens, tokenizer: Tokenizer) -> Part:
-    tokens = tokenizer.mask(tokens)
+    tokens = tokenizer.mask(tokens).pruned()
     return part._replace(tokens=tokens, fingerprints=tokens.fingerprints())

@@ -52,14 +52,17 @@ def common_identifiers(counts: Sequence[Frequencies]) -> np.ndarray:
 
 
 def masked(tokens: Tokens, common: np.ndarray) -> Tokens:
-    """`tokens` with the mask in place of each identifier whose key is not in the table `common`."""
+    """`tokens` with the mask in place of each identifier whose key is not in the table `common`.
+
+    The masked words stay among `Tokens.words` until those are pruned.
+    """
     positions, keys = _identifiers(tokens.ids, tokens.bounds, *tokens.words)
     if not len(positions) or not len(rare := positions[find_all(common, keys) < 0]):
         return tokens
     words, ids = tokens.words, tokens.ids.copy()
     is_mailbox = words.letters[words.bounds[ids[rare] + 1] - 1] & CODE_MASK == _AT
     ids[rare] = len(words.keys) + is_mailbox
-    return tokens._replace(ids=ids, words=Words.join([words, _MASKS])).pruned()
+    return tokens._replace(ids=ids, words=Words.join([words, _MASKS]))
 
 
 @kernel
@@ -81,7 +84,7 @@ def _shapes(letters: np.ndarray, bounds: np.ndarray) -> tuple[np.ndarray, np.nda
             shapes[word] = _MAILBOX
         elif is_handle or is_mixed or digits >= (_CODE_DIGITS if length >= _LONG_CODE else _LONG_NUMBER):
             shapes[word] = _CODE
-        elif digits:
+        elif digits == length:
             shapes[word] = _GROUP
         elif kind_of(letters[start]) == PUNCTUATION and code_of(letters[start]) != _ELLIPSIS:
             shapes[word] = _SEPARATOR

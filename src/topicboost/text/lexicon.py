@@ -9,12 +9,12 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from itertools import chain, pairwise
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
-from topicboost.text.characters import HAN, UNSPACED, kinds_of
+from topicboost.text.characters import CODE_MASK, HAN, UNSPACED, kinds_of
 from topicboost.text.segmentation import LONGEST_WORD, word_scores
 from topicboost.text.tokens import Tokens
 from topicboost.text.versions import LATEST, VERSIONS
@@ -23,9 +23,10 @@ MOST_WORDS = 60_000
 LEAST_DOCUMENTS = 2  # The words are saved in clear, and one that a single document holds may be a name.
 _SAMPLE_CHARACTERS = 2_000_000
 _EXCERPT_CHARACTERS = 20_000  # so that no one document fills the sample
-_HIRAGANA = re.compile("[\u3040-\u309f]")
-_SOUTH_EAST_ASIAN = re.compile("[\u0e00-\u17ff]")
-_FIRST_KANA, _LAST_KANA = "\u3040", "\u30ff"
+_NOT_CHINESE = "[\u0e00-\u17ff\u3040-\u309f]"  # the scripts of South-East Asia, and hiragana
+_FIRST_KANA = "\u3040"
+# ICU cuts a suffix of one kanji from its noun, as in |請求|書| (invoice), where readers see one word.
+_NOUN_AND_SUFFIX = r"\|([^\x00-\u30ff]{2,})\|([^\x00-\u30ff])(?=\|)"
 
 
 class Excerpt(NamedTuple):
@@ -95,10 +96,12 @@ def merge_samples(*samples: Sequence[Excerpt]) -> list[Excerpt]:
 
 def _dictionary_words(texts: list[str]) -> Iterable[set[str]]:
     """The words of each text. Han characters alone are Chinese, unless most of the texts are Japanese."""
-    mostly_japanese = 2 * sum(bool(_HIRAGANA.search(text)) for text in texts) > len(texts)
-    for text in texts:
-        chinese = not (mostly_japanese or _HIRAGANA.search(text) or _SOUTH_EAST_ASIAN.search(text))
-        yield _chinese_words(text) if chinese else _icu_words(text)
+    search = re.compile(_NOT_CHINESE).search
+    scripts = [found[0] if (found := search(text)) else "" for text in texts]
+    mostly_japanese = 2 * sum(script >= _FIRST_KANA for script in scripts) > len(texts)
+    for text, script in zip(texts, scripts, strict=True):
+        japanese = script >= _FIRST_KANA or mostly_japanese
+        yield _icu_words(text, japanese) if script or japanese else _chinese_words(text)
 
 
 def _chinese_words(text: str) -> set[str]:
@@ -107,24 +110,20 @@ def _chinese_words(text: str) -> set[str]:
     return set(rjieba.cut(text, hmm=False))
 
 
-def _icu_words(text: str) -> set[str]:
+def _icu_words(text: str, japanese: bool) -> set[str]:
     from icu4py.breakers import WordBreaker  # A large library, which prediction never needs.
 
     words = list(WordBreaker(text, ""))
-    # ICU cuts a suffix of one kanji from its noun, as in 請求|書 (invoice), where readers see one word.
-    compounds = [
-        noun + suffix
-        for noun, suffix in pairwise(words)
-        if len(suffix) == 1 < len(noun) and suffix > _LAST_KANA and min(noun) > _LAST_KANA
-    ]
-    # A lone Thai letter is what is left of a word that ICU does not know.
-    return {word for word in words if len(word) > 1 or word >= _FIRST_KANA}.union(compounds)
+    compounds = re.findall(_NOUN_AND_SUFFIX, f"|{'|'.join(words)}|") if japanese else ()
+    return {*words, *map("".join, compounds)}
 
 
 def _usable(words: list[str]) -> np.ndarray:
-    """Whether segmentation could ever find each of the words."""
+    """Whether segmentation can use each of the words."""
     if not words:
         return np.empty(0, bool)
     folded, bounds = VERSIONS[LATEST].alphabet.fold(words)
-    starts_well = np.isin(kinds_of(folded[bounds[:-1]]), (HAN, UNSPACED))
-    return starts_well & (np.diff(bounds) <= LONGEST_WORD)
+    firsts, lengths = folded[bounds[:-1]], np.diff(bounds)
+    # A lone Thai letter is what is left of a word that ICU does not know.
+    is_fragment = (lengths == 1) & (firsts & CODE_MASK < ord(_FIRST_KANA)) & (kinds_of(firsts) == UNSPACED)
+    return np.isin(kinds_of(firsts), (HAN, UNSPACED)) & (lengths <= LONGEST_WORD) & ~is_fragment

@@ -46,9 +46,11 @@ def _compiled(pattern: str) -> re.Pattern[str]:
 
 def blank_markup(text: str) -> str:
     """`text` at the same length, with its tags and entities overwritten by what they show."""
-    if "<" in text and _compiled(_SIGN_OF_HTML).search(text):
+    # `find` is many times faster than a pattern, so it narrows what the pattern must search.
+    first, last = text.find("<"), text.rfind(">")
+    if 0 <= first < last and _compiled(_SIGN_OF_HTML).search(text, first, last + 1):
         text = _compiled(_MARKUP).sub(_blank_tag, text)
-    if "&" in text:
+    if (first := text.find("&")) >= 0 and _compiled(_ENTITY).search(text, first, text.rfind(";") + 1):
         text = _compiled(_ENTITY).sub(_blank_entity, text)
     return text
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from topicboost.parallel.compile import kernel
-from topicboost.text.characters import CODE_MASK, HAN, PUNCTUATION, UNSPACED, kinds_of, spell
+from topicboost.text.characters import CODE_MASK, HAN, PUNCTUATION, UNSPACED, kind_of, kinds_of, spell
 from topicboost.text.keys import WORD, distinct, pair_key
 
 TITLE_END, SUMMARY_END, FIRST_PARAGRAPH_END, LAST_PARAGRAPH_START = range(4)
@@ -145,6 +145,13 @@ class Tokens(NamedTuple):
         """The key of the pair that each token starts; 0 for the last of a document."""
         return _pair_keys(self.ids, self.bounds, self.words.keys)
 
+    def opening_ends(self, n_words: int) -> np.ndarray:
+        """For each document, the position of the token after its first `n_words` words, or its length.
+
+        Tokens of the kind PUNCTUATION do not count as words, so they do not shorten an opening.
+        """
+        return _opening_ends(self.ids, self.bounds, self.words.letters, self.words.bounds, n_words)
+
     def fingerprints(self) -> np.ndarray:
         """A well-mixed number below `FINGERPRINTS` for each document, decided by its tokens alone."""
         return _fingerprints(self.ids, self.bounds, self.words.keys)
@@ -171,6 +178,20 @@ def gather(values: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> tuple[np
         for offset in range(ends[run] - starts[run]):
             gathered[np.uint64(bounds[run] + offset)] = values[np.uint64(starts[run] + offset)]
     return gathered, bounds
+
+
+@kernel
+def _opening_ends(
+    ids: np.ndarray, bounds: np.ndarray, letters: np.ndarray, letter_bounds: np.ndarray, n_words: int
+) -> np.ndarray:
+    ends = np.empty(len(bounds) - 1, np.int32)
+    for document in range(len(ends)):
+        position, seen = bounds[document], 0
+        while position < bounds[document + 1] and seen < n_words:
+            seen += kind_of(letters[letter_bounds[ids[position]]]) != PUNCTUATION
+            position += 1
+        ends[document] = position - bounds[document]
+    return ends
 
 
 @kernel

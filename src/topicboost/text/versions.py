@@ -62,7 +62,7 @@ VERSIONS = {
         ),
         Rules(
             longest_word=64,  # A long Korean word has about 30 jamo, and a German compound 40 letters.
-            longest_punctuated=300,
+            longest_punctuated=500,
             pairs_unspaced=False,
             joins_signs=True,
             moves_tones=True,
