@@ -11,6 +11,7 @@ from topicboost.text.documents import Label
 from topicboost.text.keys import find_all, table_of
 from topicboost.text.tally import ONES, SparseRows, tally
 from topicboost.text.tokens import Tokens
+from topicboost.topic_space.encoded import EncodedTopics
 from topicboost.topic_space.space import TopicSpace
 
 NAME_TERMS = 3  # As many as a reader takes in at a glance.
@@ -107,7 +108,7 @@ class FittedTopics:
     listing: list[Topic]
     kind: str  # such as "LDA with 20 topics"
     word_weights: np.ndarray | None = None  # float32 (words,); what each word's count is multiplied by
-    encoder_weights: np.ndarray | None = None  # float32 (dimensions, components); give log odds from vectors
+    encoded: EncodedTopics | None = None  # of the components, if an encoder helped to find them
     merged_into: np.ndarray | None = None  # int32 (components,); the topic that each belongs to
 
     def cells(self, tokens: Tokens) -> SparseRows:
@@ -121,20 +122,20 @@ class FittedTopics:
         """The (documents, topics) proportions. Topics found with an encoder need its `vectors` too."""
         batches = thread_map(lambda batch: self.space.fold_in(*self.cells(batch)[:3]), tokens.batches())
         mixes = np.concatenate(batches)
-        if self.encoder_weights is not None:
+        if self.encoded is not None:
             assert vectors is not None
-            # Not BLAS, whose sums would depend on the other documents in the batch.
-            log_odds = np.einsum("dv,vk->dk", vectors, self.encoder_weights)
-            mixes *= np.exp(log_odds - log_odds.max(axis=1, keepdims=True, initial=-np.inf))
+            log_odds = self.encoded.log_odds(vectors)
+            mixes *= np.exp(log_odds - log_odds.max(axis=1, keepdims=True))
             mixes /= mixes.sum(axis=1, keepdims=True)
         return self.by_topic(mixes)
 
-    def outliers(self, tokens: Tokens, mixes: np.ndarray) -> np.ndarray:
+    def outliers(self, tokens: Tokens, mixes: np.ndarray, vectors: np.ndarray | None = None) -> np.ndarray:
         """Whether each document fits no topic: none stands out in its mix, or nothing in it is known."""
         equal_share = 1 / mixes.shape[1]
         diffuse = mixes.max(axis=1) - equal_share < _LEAST_FIT * (1 - equal_share)
-        if self.encoder_weights is not None:
-            return diffuse | (np.diff(tokens.bounds) == 0)
+        if self.encoded is not None:
+            assert vectors is not None
+            return diffuse | self.encoded.are_far(vectors) | (np.diff(tokens.bounds) == 0)
         known_so_far = np.append(0, np.cumsum(self.counter.columns(tokens) >= 0))
         return diffuse | (np.diff(known_so_far[tokens.bounds]) == 0)
 

@@ -12,10 +12,10 @@ from topicboost.parallel.threads import thread_map
 from topicboost.topic_space.fitted import FittedTopics, WordCounter
 from topicboost.topic_space.space import TopicSpace
 from topicboost.topics.clustering import cluster, membership
-from topicboost.topics.encoded import encoder_view, encoder_weights
+from topicboost.topics.discriminant import fit_discriminant
 from topicboost.topics.refining import WORD_PRIOR, refined, word_topic_counts, word_weights
 from topicboost.topics.sizing import choose_size
-from topicboost.topics.views import views_of
+from topicboost.topics.views import centred, views_of
 from topicboost.topics.words import topic_counts
 
 _RUN_SIZES = (2, 1, 1, 1)  # As multiples of the number of topics. The slowest is first, to start first.
@@ -40,7 +40,7 @@ def fit_consensus(
     content, counts = (topic_counts(part, words)[order] for words in (content_words, all_words))
     vectors = part.vectors[order] if part.vectors.shape[1] else None
     with single_threaded_blas():
-        encoded = None if vectors is None else encoder_view(vectors)
+        encoded = None if vectors is None else centred(vectors)
         size = choose_size(content, encoded, random) if n_topics == "auto" else int(n_topics)
         size = min(size, len(order))
         views = views_of(content, encoded, [size * times for times in _RUN_SIZES], _SWEEPS, size + 1, random)
@@ -49,7 +49,7 @@ def fit_consensus(
             (runs, rounds), own_random = job
             topics = cluster(views.joined(runs), size, own_random)
             for sweeps in rounds:
-                log_odds = None if vectors is None else vectors @ encoder_weights(vectors, topics)
+                log_odds = None if vectors is None else fit_discriminant(vectors, topics).log_odds(vectors)
                 topics = refined(counts, topics, sweeps, log_odds)
             return topics
 
@@ -82,5 +82,5 @@ def _distilled(
         [],
         f"A consensus of {sources}, with {n_topics} topic{'s' * int(n_topics > 1)}",
         word_weights(word_topic),
-        None if vectors is None else encoder_weights(vectors, topics),
+        None if vectors is None else fit_discriminant(vectors, topics),
     )

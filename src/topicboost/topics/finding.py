@@ -11,22 +11,21 @@ from topicboost.corpus.corpus import Corpus
 from topicboost.corpus.from_python import corpus_of
 from topicboost.corpus.part import EXAMPLE, Part
 from topicboost.errors import SettingError
-from topicboost.model.model import as_model
 from topicboost.pretrained import Encoder, check_choice, open_encoder
 from topicboost.text.documents import Documents, as_documents, as_list
 from topicboost.topic_space.fitted import FittedTopics, WordCounter
 from topicboost.topics.base import TopicModel, check_count, seed_of
+from topicboost.topics.census import lottery
 from topicboost.topics.consensus import fit_consensus
 from topicboost.topics.fitting import TopicCorpus
 from topicboost.topics.found import FoundTopics, gathered
 from topicboost.topics.listing import with_cluster_listing
-from topicboost.topics.topic_set import Placed, TopicSet, place, place_tokens, topic_set_of
+from topicboost.topics.topic_set import Placed, TopicSet, as_topic_set, place, place_tokens
 from topicboost.topics.words import choose_topic_words, shared_words
 
 _DEFAULT_TOPICS, _DOCUMENTS_PER_TOPIC = 20, 15
 # The consensus is fitted on a sample of at most this size, beyond which its topics hardly change.
 _SAMPLED_DOCUMENTS, _SAMPLED_TOKENS, _FEWEST_SAMPLED = 20_000, 3_000_000, 2_000
-_GOLDEN_RATIO = (5**0.5 - 1) / 2  # Its multiples spread evenly over any run of rows, and follow no period.
 
 
 def find_topics(
@@ -74,8 +73,8 @@ def find_topics(
     """
     if not (model is None or isinstance(model, TopicModel)):
         if any(setting is not None for setting in (n_topics, pretrained, stop_words)):
-            raise SettingError("A model's topics are fixed: n_topics, pretrained and stop_words need none.")
-        fixed = model if isinstance(model, TopicSet) else topic_set_of(as_model(model))
+            raise SettingError("A model's topics are fixed: leave out n_topics, pretrained and stop_words.")
+        fixed = as_topic_set(model)
         documents = as_documents(texts, fixed.fields)
         return gathered(fixed, [(place(fixed, documents), documents.__getitem__)])
     check_settings(model, n_topics, pretrained)
@@ -99,7 +98,7 @@ def fit_topic_set(
 ) -> TopicSet:
     """`fit_topics`, with all else that it takes to read new documents."""
     topics = fit_topics(corpus, model, encoder=encoder, **settings)
-    used = None if topics.encoder_weights is None else encoder or corpus.encoder
+    used = None if topics.encoded is None else encoder or corpus.encoder
     return TopicSet(corpus.tokenizer, topics, used, corpus.fields, corpus.about)
 
 
@@ -161,7 +160,7 @@ def _sample(corpus: Corpus) -> Part:
 
 
 def _share_of(part: Part, share: float) -> Part:
-    return part.take((part.rows != EXAMPLE) & (part.rows * _GOLDEN_RATIO % 1 < share))
+    return part.take((part.rows != EXAMPLE) & (lottery(part.rows) < share))
 
 
 def _placed_parts(

@@ -16,7 +16,7 @@ from topicboost.text.tokens import Tokens
 from topicboost.text.vocabulary import count_matrix
 from topicboost.topics.word_lists import CONTENT_WORDS, FUNCTION_WORDS
 
-__all__ = ["FUNCTION_WORDS", "function_word_keys", "languages_of"]
+__all__ = ["FUNCTION_WORDS", "function_word_keys", "keys_of", "languages_of"]
 
 _SAMPLED_DOCUMENTS, _SAMPLED_TOKENS = 1_000, 100_000  # Enough to notice a language of 3% of the documents.
 _LEAST_SHARE = 0.03  # Of the documents. Fewer than this can match a language by accident.
@@ -46,7 +46,7 @@ def languages_of(tokens: Tokens) -> list[str]:
     return found
 
 
-def _keys(words: Iterable[str]) -> np.ndarray:
+def keys_of(words: Iterable[str]) -> np.ndarray:
     """The keys of those `words` that are one token, folded as a document's are."""
     tokens = cut_runs(Documents(sorted(words)))
     ids = tokens.ids[tokens.bounds[:-1][np.diff(tokens.bounds) == 1]]
@@ -56,7 +56,7 @@ def _keys(words: Iterable[str]) -> np.ndarray:
 
 @cache
 def _listed() -> dict[str, np.ndarray]:
-    return {code: _keys(stopwordsiso.stopwords(code)) for code in sorted(stopwordsiso.langs())}
+    return {code: keys_of(stopwordsiso.stopwords(code)) for code in sorted(stopwordsiso.langs())}
 
 
 @cache
@@ -71,4 +71,4 @@ def _table() -> tuple[np.ndarray, np.ndarray]:
 
 @cache
 def _corrections() -> tuple[np.ndarray, np.ndarray]:
-    return _keys(FUNCTION_WORDS), _keys(CONTENT_WORDS)
+    return keys_of(FUNCTION_WORDS), keys_of(CONTENT_WORDS)

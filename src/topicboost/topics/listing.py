@@ -59,8 +59,8 @@ def _can_name(words: TopicWords) -> np.ndarray:
 
 def _reordered(topics: FittedTopics, order: np.ndarray) -> FittedTopics:
     space = TopicSpace(topics.space.word_topic.take(order, axis=1), topics.space.prior[order])
-    weights = None if topics.encoder_weights is None else topics.encoder_weights.take(order, axis=1)
-    return replace(topics, space=space, encoder_weights=weights)
+    encoded = None if topics.encoded is None else topics.encoded.take(order)
+    return replace(topics, space=space, encoded=encoded)
 
 
 def _listing(

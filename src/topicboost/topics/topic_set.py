@@ -9,7 +9,8 @@ import numpy as np
 from topicboost.atomic import StrPath
 from topicboost.frames import ResultList
 from topicboost.model.file import TOPICS, read_arrays, write_arrays
-from topicboost.model.parts import ModelParts, topics_of
+from topicboost.model.model import as_model
+from topicboost.model.parts import topics_of
 from topicboost.model.stored import Arrays, Stored, require, typed
 from topicboost.model.stored_encoder import pack_encoder, unpack_encoder
 from topicboost.model.stored_text import pack_tokenizer, unpack_tokenizer
@@ -141,7 +142,7 @@ def load_topics(path: StrPath, pretrained: Any = None) -> TopicSet:
         stored = Stored.from_arrays(arrays)
         labels = [typed(label, str | int | float) for label in stored.facts["label_names"]]
         topics, encoder = unpack_topics(stored, labels), unpack_encoder(stored, pretrained)
-        needed = None if topics.encoder_weights is None else len(topics.encoder_weights)
+        needed = None if topics.encoded is None else len(topics.encoded.weights)
         require(needed == (encoder and encoder.dimensions), "its topics do not match their encoder")
         parts = (TITLE, SUMMARY, BODY)
         fields = tuple((typed(name, str), parts.index(part)) for name, part in stored.facts["fields"])
@@ -150,8 +151,11 @@ def load_topics(path: StrPath, pretrained: Any = None) -> TopicSet:
     return read_arrays(path, unpack, TOPICS)
 
 
-def topic_set_of(classifier: ModelParts) -> TopicSet:
-    """The topics that a trained classifier holds."""
+def as_topic_set(model: Any) -> TopicSet:
+    """A `TopicSet` as it is, or the topics of what `find_topics` gave or of a trained classifier."""
+    if isinstance(own := getattr(model, "model", model), TopicSet):
+        return own
+    classifier = as_model(model)
     about = {name: fact for name, fact in classifier.about.items() if name == "columns"}
     return TopicSet(classifier.tokenizer, topics_of(classifier), None, classifier.fields, about)
 
@@ -165,4 +169,4 @@ def place(model: TopicSet, documents: Documents) -> Placed:
 def place_tokens(model: TopicSet, tokens: Tokens, vectors: np.ndarray | None) -> Placed:
     """`place` for documents that are already tokenised and encoded."""
     mixes = model.topic_model.mixes(tokens, vectors)
-    return Placed(tokens, mixes, model.topic_model.outliers(tokens, mixes))
+    return Placed(tokens, mixes, model.topic_model.outliers(tokens, mixes, vectors))

@@ -46,11 +46,20 @@ class Merge(NamedTuple):
 def similarities(topics: FittedTopics) -> np.ndarray:
     """The (topics, topics) cosines between what sets each topic apart from the mean of all."""
     views = [np.sqrt(topics.profiles.T)]
-    if topics.encoder_weights is not None:
-        views.append(topics.by_topic(topics.encoder_weights).T)
+    if topics.encoded is not None:
+        views.append(topics.by_topic(topics.encoded.centres).T)
     directions = [unit_rows(view - view.mean(axis=0)) for view in map(unit_rows, views)]
     with single_threaded_blas():
         return np.mean([view @ view.T for view in directions], axis=0, dtype=np.float64)
+
+
+def nearest_topics(topics: FittedTopics) -> list[int | None]:
+    """The number of the other topic that each is most like."""
+    if len(topics.listing) < 2:
+        return [None]
+    others = similarities(topics)
+    np.fill_diagonal(others, -np.inf)
+    return others.argmax(axis=1).tolist()
 
 
 def tree_of(topics: FittedTopics) -> ResultList[Merge]:

@@ -20,7 +20,7 @@ from topicboost.topics.lda import LDA
 from topicboost.topics.svd import singular_vectors
 
 _SVD_WEIGHT = 0.35  # Against 0.65 for the LDA runs together. More is steadier, but follows single words.
-_ENCODER_WEIGHT = 1.5  # Against 1 for the views of the words together.
+_ENCODER_WEIGHT = 5  # Against 1 for the words, which count again when the clusters are refined.
 _WIDEST = 256  # A wider view costs time and memory, and is no better at telling documents apart.
 _LEAST_RANK = 10
 

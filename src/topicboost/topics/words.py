@@ -9,22 +9,23 @@ from scipy.sparse import csr_array
 
 from topicboost.corpus.part import Part
 from topicboost.parallel.threads import thread_map
+from topicboost.text.characters import CODE_MASK
 from topicboost.text.tally import as_matrix
-from topicboost.text.tokens import FIRST_PARAGRAPH_END, LAST_PARAGRAPH_START, SUMMARY_END, Tokens
+from topicboost.text.tokens import FIRST_PARAGRAPH_END, LAST_PARAGRAPH_START, SUMMARY_END, Tokens, Words
 from topicboost.text.vocabulary import Vocabulary, count_matrix
 from topicboost.topic_space.fitted import WordCounter
-from topicboost.topics.function_words import function_word_keys
+from topicboost.topics.function_words import function_word_keys, keys_of
 
 _MOST_WORDS = 25_000  # Rarer words cost memory in every topic, and change none.
 _MOST_SHARED_WORDS = 40_000
+_ENOUGH_SHARED_WORDS = 1_000  # With these, no filter is skipped, so the other words need not be looked at.
 _LEAST_WORDS = 10  # A filter that would leave fewer is skipped.
 _MANY_DOCUMENTS = 2_000  # From here on, a word must be in three documents and not only two.
 _GIANT = 5  # A document longer than this many times the median counts for less.
 _COMMONEST, _SMALL_CORPUS_SLACK = 0.3, 20  # A word may be in this share of the documents, plus this many.
 # Abbreviations and codes must be in this share of the documents: encoded attachments are full of rare ones.
 _CODE, _COMMON_CODE = re.compile(r"[a-z]{2}|.*\d.*"), 0.01
-# An address starts with one of these (a rare one's name is masked as "…"), and spans about these words.
-_ADDRESS_START, _ADDRESS_WORDS = re.compile(r"http|www|…|.*@"), np.arange(-1, 6)
+_LINK_STARTS, _ADDRESS_WORDS = ("http", "https", "www"), np.arange(-1, 6)  # An address spans about these.
 _EDGE_SHARE = 0.6  # A word with more of its uses than this at the edges of documents is boilerplate.
 _USUAL_EDGE_SHARE = 0.33  # Where all words are there more often, the documents are little but their edges.
 # Japanese writes grammar in hiragana, so a word with any is a particle or a verb's stem, unless a compound.
@@ -93,11 +94,16 @@ def _vocabulary(tokens: Tokens, most: int, stop_keys: Sequence[int]) -> Vocabula
     unwanted = vocabulary.words.is_punctuation() | np.isin(
         vocabulary.words.keys, np.array(stop_keys, np.uint64)
     )
+    lone = vocabulary.documents < 2
+    if (~unwanted & ~lone).sum() >= _ENOUGH_SHARED_WORDS:
+        unwanted |= lone
     return vocabulary if unwanted.all() else vocabulary.take(np.flatnonzero(~unwanted))
 
 
 def _could_name_a_topic(word: str) -> bool:
-    return len(word) > 1 and word[0].isalpha() and not {"'", "@"} & set(word) and not is_inflected(word)
+    return (
+        len(word) > 1 and word[0].isalpha() and "'" not in word and "@" not in word and not is_inflected(word)
+    )
 
 
 def _support(tokens: Tokens, counter: WordCounter) -> np.ndarray:
@@ -107,9 +113,15 @@ def _support(tokens: Tokens, counter: WordCounter) -> np.ndarray:
     return count_matrix(tokens, counter.keys).astype(bool).T @ weights
 
 
+def _starts_address(words: Words) -> np.ndarray:
+    """Whether each word starts a link, or is a mailbox ("ann@") or a handle ("@ann")."""
+    ends = words.letters[np.stack([words.bounds[:-1], words.bounds[1:] - 1])] & CODE_MASK
+    return (ends == ord("@")).any(axis=0) | np.isin(words.keys, keys_of(_LINK_STARTS))
+
+
 def _boilerplate(tokens: Tokens, counter: WordCounter) -> np.ndarray:
     """Words that keep to addresses and to first and last paragraphs: headers, bylines and signatures."""
-    starts_address = np.array([bool(_ADDRESS_START.match(word)) for word in tokens.words.spellings()], bool)
+    starts_address = _starts_address(tokens.words)
     is_skipped = tokens.words.is_punctuation() & ~starts_address
 
     def count(batch: Tokens) -> np.ndarray:
