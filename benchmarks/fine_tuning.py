@@ -1,7 +1,7 @@
 """Training on ten labels a class, beside SetFit with the same encoder.
 
-SetFit trains on every pair of labelled texts, so its time grows with the square of their number. The corpus is
-therefore the one with the fewest classes, which is where SetFit's time compares best with ours.
+SetFit trains on every pair of labelled texts, so its time grows with the square of their number. The corpus
+is therefore the one with the fewest classes, which is where SetFit's time compares best with ours.
 """
 
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Accuracy with `pretrained="auto"`, from all labels down to none. The encoder remembers each text's vector."""
+"""Accuracy with `pretrained="auto"`, from all labels down to none. Each text is encoded once."""
 
 from pathlib import Path
 from typing import Any

@@ -1,4 +1,4 @@
-"""The peers that need PyTorch. They need an older `tokenizers` too, and so run in an interpreter of their own.
+"""The peers that need PyTorch. They need an older `tokenizers` too, and so have their own interpreter.
 
 `ask` starts that interpreter, which TORCH_PYTHON names, on this file. It reads a job as JSON on standard
 input, and writes the result to a file, as the peers print to standard output.

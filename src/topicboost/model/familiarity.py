@@ -37,14 +37,16 @@ class Familiarity:
         """Set the cut from the two signs of held-out documents, keeping `points` quantiles of each."""
         levels = (np.arange(points) + 0.5) / points
         quantiles = np.quantile([confidence, similarity], levels, axis=1).T.astype(np.float32, order="C")
-        surprise = np.sort(_surprise(confidence.astype(np.float64), similarity, quantiles, 0.0))
+        one_column = confidence.astype(np.float64).reshape(-1, 1), np.zeros(len(confidence), np.int64)
+        surprise = np.sort(_surprise(*one_column, similarity, quantiles, 0.0))
         n_marked = max(1, int(MARKED_SHARE * (len(surprise) + 1)))
         return cls(profile, quantiles, float(surprise[-n_marked]), len(surprise), n_marked)
 
     def unfamiliarity(self, inputs: Inputs, probabilities: np.ndarray) -> np.ndarray:
         """A number for each document, which is above 0 if it is unfamiliar."""
-        labels, confidence = _likeliest(probabilities)
-        return _surprise(confidence, self.profile.similarity(inputs, labels), self.quantiles, self.cut)
+        labels = probabilities.argmax(axis=1)
+        similarity = self.profile.similarity(inputs, labels)
+        return _surprise(probabilities, labels, similarity, self.quantiles, self.cut)
 
     def pack(self) -> Stored:
         """The profile, the quantiles and the cut."""
@@ -68,26 +70,23 @@ class Familiarity:
         return cls(VectorProfile.unpack(stored, encoder.dimensions), quantiles, cut, n_held_out, n_marked)
 
 
-def _likeliest(probabilities: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    labels = probabilities.argmax(axis=1)
-    return labels, probabilities[np.arange(len(labels)), labels]
-
-
 @helper
 def _rank(value: np.float32, quantiles: np.ndarray) -> float:
     """The share of the held-out documents that lie below `value`, counting half of those that equal it."""
-    twice_below = 1
-    for quantile in quantiles:
-        twice_below += (quantile < value) + (quantile <= value)
-    return twice_below / (2 * len(quantiles) + 2)
+    below = np.searchsorted(quantiles, value)
+    up_to = below
+    while up_to < len(quantiles) and quantiles[up_to] == value:
+        up_to += 1
+    return (below + up_to + 1) / (2 * len(quantiles) + 2)
 
 
 @kernel
 def _surprise(
-    confidence: np.ndarray, similarity: np.ndarray, quantiles: np.ndarray, cut: float
+    probabilities: np.ndarray, labels: np.ndarray, similarity: np.ndarray, quantiles: np.ndarray, cut: float
 ) -> np.ndarray:
-    surprise = np.empty(len(confidence))
+    surprise = np.empty(len(labels))
     for row in range(len(surprise)):
-        ranks = _rank(np.float32(confidence[row]), quantiles[0]) * _rank(similarity[row], quantiles[1])
+        confidence = np.float32(probabilities[row, labels[row]])
+        ranks = _rank(confidence, quantiles[0]) * _rank(similarity[row], quantiles[1])
         surprise[row] = -np.log(ranks) - cut
     return surprise

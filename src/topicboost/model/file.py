@@ -65,6 +65,17 @@ def read_arrays(path: StrPath, unpack: Callable[[Arrays], Contents], kind: str =
         raise ModelFileError(f"{path} is not a topicboost model, or is damaged ({cause}).") from error
 
 
+def kind_of(path: StrPath) -> str:
+    """What a file holds. One that cannot be read counts as a classifier, so that `load` reports the fault."""
+    if not is_model(path):
+        return CLASSIFIER
+    try:
+        with safe_open(path, "numpy") as file:
+            return TOPICS if json.loads(file.metadata()[_KEY])["kind"] == TOPICS else CLASSIFIER
+    except (OSError, SafetensorError, ValueError, KeyError, TypeError, RecursionError):
+        return CLASSIFIER
+
+
 def is_model(path: StrPath) -> bool:
     """Whether a file starts as a model does."""
     if not Path(path).is_file() or not os.access(path, os.R_OK):

@@ -1,4 +1,4 @@
-"""Assemble an 8-bit ONNX graph from the weights of a BERT-like encoder.
+"""Assemble an integer ONNX graph from the weights of a BERT-like encoder.
 
 The graph is always ours, so that only numbers come from outside. It maps the embedded tokens of texts of one
 length to their final vectors. Each token's activations are quantised with a scale of their own, which is why
@@ -15,6 +15,7 @@ from topicboost.pretrained.tensors import Tensors
 
 _RUNTIME = "com.microsoft"  # the domain of ONNX Runtime's own operators
 _LEVELS, _ZERO = 127, np.uint8(128)
+_WEIGHT_LEVELS = 64  # With more, x86 processors that lack VNNI overflow as they add two products in 16 bits.
 _LEAST_SCALE = np.float32(1e-12)  # for a row of zeros
 # The names of a layer's query, key, value and output projections, and of the normalisation after them.
 _BERT_ATTENTION = ("self.query", "self.key", "self.value", "output.dense", "output.LayerNorm")
@@ -76,7 +77,7 @@ class _Graph:
     def dense(self, quantised: tuple[str, str], name: str) -> str:
         values, largest = quantised
         weights = self.tensors.read(f"{name}.weight").T
-        scales = np.maximum(np.abs(weights).max(axis=0) / _LEVELS, _LEAST_SCALE)
+        scales = np.maximum(np.abs(weights).max(axis=0) / _WEIGHT_LEVELS, _LEAST_SCALE)
         rounded = np.rint(weights / scales).astype(np.int8)
         step = np.float32(1 / _LEVELS)
         product = self.node("MatMulIntegerToFloat", values, rounded, step, scales, _ZERO, domain=_RUNTIME)

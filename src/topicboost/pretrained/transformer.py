@@ -17,7 +17,7 @@ os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 import onnxruntime
 
 MOST_TOKENS = 128  # A document's opening says most of what it is about, and this bounds its cost.
-_BATCH_TOKENS = 384  # Larger batches are no faster, as their activations outgrow a core's cache.
+_BATCH_TOKENS = 256  # Larger batches are no faster, as their activations outgrow a core's cache.
 _MPNET_BUCKETS, _MPNET_FARTHEST = 32, 128  # fixed by that architecture
 
 
@@ -94,7 +94,6 @@ def _session(graph: bytes) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # Our own threads take a batch each.
     options.log_severity_level = 3  # errors only
-    options.add_session_config_entry("session.x64quantprecision", "1")  # Or sums saturate without VNNI.
     # The fused normalisation takes thirty times as long as the two operators that it replaces.
     return onnxruntime.InferenceSession(
         graph, options, ["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
