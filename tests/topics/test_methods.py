@@ -5,12 +5,13 @@ import pytest
 from scipy.sparse import csr_array
 from sklearn.decomposition import LatentDirichletAllocation, TruncatedSVD
 from sklearn.model_selection import GridSearchCV
-from topics.planted import dealt, plant
+from topics.planted import dealt, plant, worst_distance
 
 from topicboost.topics.held_out import halves
 from topicboost.topics.lda import LDA
 from topicboost.topics.lsa import LSA
 from topicboost.topics.plsa import PLSA
+from topicboost.topics.svd import singular_vectors
 from topicboost.topics.svdlda import SVDLDA, clean
 
 
@@ -76,20 +77,39 @@ def test_lsa_agrees_with_truncated_svd():
 def test_at_full_rank_svd_lda_sees_the_original_counts(documents):
     counts = plant(documents, words=50)[0]
     model = SVDLDA(5, rank=10**6, max_iter=5).fit(counts)
-    seen = clean(counts, model.space_.projection)
+    seen = clean(counts, singular_vectors(counts, model.rank_, 0)[1].T)
     assert model.rank_ == min(counts.shape)
     assert seen.nnz == counts.nnz
     assert seen.toarray() == pytest.approx(counts.toarray(), rel=2e-3, abs=0.02)
 
 
-def test_svd_lda_sends_new_documents_through_the_projection():
+def test_cleaning_adds_no_tokens():
+    counts = plant(words=500, alpha=1)[0]
+    vectors = singular_vectors(counts, 60, 0)[1]
+    assert (counts @ vectors.T @ vectors).clip(min=0).sum() > 1.05 * counts.sum()
+    assert clean(counts, vectors.T).sum() == pytest.approx(counts.sum(), rel=0.05)
+
+
+def test_svd_lda_folds_new_documents_in_as_they_are():
+    model = SVDLDA(5, rank=8, max_iter=20).fit(plant()[0])
+    assert model.space_.projection is None
+
+
+@pytest.mark.parametrize("shards", [1, 2])
+def test_svd_ldas_likelihood_is_that_of_the_original_counts(shards):
     counts = plant()[0]
-    model = SVDLDA(5, rank=8, max_iter=20).fit(counts)
-    plain = type(model.space_)(model.space_.word_topic, model.space_.prior)
-    cleaned = clean(counts, model.space_.projection)
-    assert np.array_equal(
-        model.transform(counts), plain.fold_in(cleaned.indptr, cleaned.indices, cleaned.data)
+    model = SVDLDA(5, rank=8, max_iter=20).fit_shards(dealt(counts, shards))
+    probabilities = model.transform(counts) @ model.space_.word_topic.T
+    assert model.log_likelihood_ == pytest.approx(
+        (counts * np.log(probabilities)).sum() / counts.sum(), rel=1e-5
     )
+
+
+def test_svd_ldas_likeliest_seed_has_found_the_planted_topics():
+    counts, topics, _ = plant(n_topics=10)
+    fits = [SVDLDA(10, rank=20, max_iter=10, random_state=seed).fit(counts) for seed in range(12)]
+    distances = [worst_distance(fit, topics) for fit in fits]
+    assert distances[np.argmax([fit.log_likelihood_ for fit in fits])] < 0.15 < 0.5 < max(distances)
 
 
 def test_svd_lda_chooses_a_low_rank_for_a_low_rank_corpus():
@@ -98,4 +118,5 @@ def test_svd_lda_chooses_a_low_rank_for_a_low_rank_corpus():
 
 def test_svd_lda_without_a_rank_cleans_nothing():
     model = SVDLDA(2, rank=None).fit(csr_array(np.eye(4) * 3))
-    assert model.rank_ is model.space_.projection is None
+    assert model.rank_ is None
+    assert (model.components_ - model.topic_word_prior_).sum(axis=0) == pytest.approx([3] * 4, abs=1e-3)

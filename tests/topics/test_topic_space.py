@@ -11,7 +11,7 @@ from topics.planted import csr_arrays, plant, small_counts
 from topicboost.parallel.lanes import as_lane_rows
 from topicboost.parallel.threads import threads
 from topicboost.topic_space import em
-from topicboost.topic_space.projection import NEGLIGIBLE
+from topicboost.topic_space.projection import NEGLIGIBLE, Projector
 from topicboost.topic_space.space import TopicSpace
 from topicboost.topics.svdlda import clean
 
@@ -79,13 +79,27 @@ def test_a_word_that_no_topic_has_is_passed_over():
     assert space.fold_in(*csr_arrays(csr_array([[3, 1, 10**9]])))[0] == pytest.approx([0.75, 0.25])
 
 
-@given(strategies.integers(1, 9), strategies.integers(1, 70), strategies.integers(1, 40))
-def test_cleaning_is_the_clipped_reconstruction(documents, words, rank):
+@given(strategies.integers(1, 9), strategies.integers(2, 70), strategies.integers(1, 40))
+def test_format_1_projects_to_the_clipped_reconstruction(documents, words, rank):
     counts, projection = plant(documents, words=words)[0], basis(words, rank)
     exact = counts @ projection.astype(float) @ projection.astype(float).T
     clear = np.abs(exact - NEGLIGIBLE) > 1e-3
     expected = np.where(exact >= NEGLIGIBLE, exact, 0)
-    assert clean(counts, projection).toarray()[clear] == pytest.approx(expected[clear], abs=1e-3)
+    cells = Projector(projection).clip(em.CountMatrix.of(*csr_arrays(counts)))
+    found = csr_array((cells.counts, cells.indices, cells.indptr), counts.shape).toarray()
+    assert found[clear] == pytest.approx(expected[clear], abs=1e-3)
+
+
+@given(strategies.integers(1, 9), strategies.integers(2, 70), strategies.integers(1, 40))
+def test_cleaning_keeps_each_rows_largest_cells_up_to_its_sum(documents, words, rank):
+    counts, projection = plant(documents, words=words)[0], basis(words, rank)
+    exact = counts @ projection.astype(float) @ projection.astype(float).T
+    for row, found in zip(exact, clean(counts, projection).toarray(), strict=True):
+        ranked = np.sort(row[row >= NEGLIGIBLE])[::-1]
+        sums = np.concatenate([[0], np.cumsum(ranked)])
+        kept = ranked[: np.abs(sums - row.sum()).argmin()]
+        assert np.sort(found[found > 0])[::-1] == pytest.approx(kept, abs=1e-3)
+        assert found[found > 0] == pytest.approx(row[found > 0], abs=1e-3)
 
 
 @pytest.mark.parametrize(

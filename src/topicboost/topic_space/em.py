@@ -15,8 +15,8 @@ from topicboost.parallel.threads import thread_map
 
 # The least prior. Weights that EM drives towards zero would otherwise underflow and never come back.
 FLOOR = 1e-9
-_TINY = np.float32(1e-25)
-_WORK_PER_TASK = 30_000_000
+_TINY = np.float32(1e-25)  # Keeps a word that no topic has from dividing by zero.
+_WORK_PER_TASK = 30_000_000  # multiplications, which is a few milliseconds
 
 
 class CountMatrix(NamedTuple):
@@ -28,6 +28,7 @@ class CountMatrix(NamedTuple):
 
     @classmethod
     def of(cls, indptr: np.ndarray, indices: np.ndarray, counts: np.ndarray) -> "CountMatrix":
+        """The matrix of these arrays, which are copied only if their types differ."""
         return cls(
             np.require(indptr, np.int64, ["C", "W"]),
             np.require(indices, np.int32, ["C", "W"]),

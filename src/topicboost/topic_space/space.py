@@ -11,6 +11,7 @@ from topicboost.parallel.lanes import as_lane_rows, lane_rows
 from topicboost.topic_space import em
 from topicboost.topic_space.projection import Projector
 
+# Limits that keep the kernels' float32 sums finite.
 LARGEST_PRIOR = 1e6
 LARGEST_COUNT = 1e9
 # Stopping this early predicts held-out words and classes a little better than running EM to its end.
@@ -24,7 +25,8 @@ class TopicSpace:
     Attributes:
         word_topic: float32 (words, topics); each column is p(word | topic).
         prior: float32 (topics,); the Dirichlet prior on a document's mix.
-        projection: float16 (words, rank); SVD-LDA's singular vectors, through which documents go first.
+        projection: float16 (words, rank) singular vectors, through which documents go first. Only SVD-LDA
+            models of format 1 have them.
     """
 
     word_topic: np.ndarray
@@ -53,7 +55,7 @@ class TopicSpace:
         """
         cells = self._checked(indptr, indices, counts)
         if self.projection is not None:
-            cells = self._projector.clean(cells)
+            cells = self._projector.clip(cells)
         topics = len(self.prior)
         weights = lane_rows(len(cells.indptr) - 1, topics)
         weights[:, :topics] = 1
@@ -76,8 +78,9 @@ class TopicSpace:
 
     def _checked(self, indptr: np.ndarray, indices: np.ndarray, counts: np.ndarray) -> em.CountMatrix:
         cells = indptr, indices, counts = em.CountMatrix.of(indptr, indices, counts)
-        spanned = len(indptr) > 0 and indptr[0] >= 0 and indptr[-1] <= len(indices) == len(counts)
-        if not spanned or (indptr[1:] < indptr[:-1]).any():
+        within_cells = len(indptr) > 0 and indptr[0] >= 0 and indptr[-1] <= len(indices)
+        rising = (indptr[1:] >= indptr[:-1]).all()
+        if not (within_cells and rising and len(indices) == len(counts)):
             raise ValueError("indptr, indices and counts do not form a CSR matrix.")
         if len(indices):
             if indices.view(np.uint32).max() >= len(self.word_topic):  # Negative ones wrap to the top.

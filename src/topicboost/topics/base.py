@@ -17,17 +17,16 @@ from topicboost.parallel.threads import threads
 from topicboost.topic_space.space import TopicSpace
 from topicboost.topics import held_out
 
+# The sizes that "auto" tries, each about a quarter more than the last.
 _SIZES = (1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 25, 32, 40, 50, 64, 80, 100, 128, 160, 200)
+_TRIAL_ITERATIONS = 60  # Enough to rank sizes, though not to finish a model.
+_PATIENCE = 3  # Sizes tried past the best so far, as one fit can be unlucky.
 
 
 class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator, ABC):
     """A transformer from (documents, words) counts to (documents, topics) features.
 
-    Attributes:
-        components_: (topics, words) weights. Topics are numbered by falling size.
-        n_components_: the number of topics.
-        topic_sizes_: each topic's share of the tokens.
-        space_: the topics as plain arrays.
+    A subclass implements `_fit`, and lists the fitted attributes.
     """
 
     signed: ClassVar[bool] = False
@@ -39,13 +38,34 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
     verbose: bool
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        """Fit the topics to a dense or sparse count matrix. `y` is ignored."""
+        """Fit the topics.
+
+        Parameters
+        ----------
+        X : array-like or sparse matrix of shape (n_documents, n_words)
+            Counts of words.
+        y : None
+            Ignored.
+
+        Returns
+        -------
+        self
+        """
         return self.fit_shards(Shards([self._counts(X, reset=True)]))
 
     def fit_shards(self, counts: Shards[csr_array], groups: Shards[np.ndarray] | None = None) -> Self:
-        """Fit the topics to a corpus held as even random samples of its rows, all with the same columns.
+        """Fit the topics to a corpus that is held in shards, perhaps starting from its labels.
 
-        `groups` gives each document's class, from 0, or -1 for none. Each class starts in its own topics.
+        Parameters
+        ----------
+        counts : Shards of csr_array
+            Even random samples of the documents, all with the same columns.
+        groups : Shards of ndarray, optional
+            Each document's class, from 0, or -1 for none. Each class starts in topics of its own.
+
+        Returns
+        -------
+        self
         """
         self._check_settings()
         seed = seed_of(self.random_state)
@@ -60,7 +80,18 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
         return self
 
     def transform(self, X: Any) -> np.ndarray:
-        """Each document's float32 topic proportions, the same alone as in any batch."""
+        """Each document's proportions of topics, which are the same alone as in any batch.
+
+        Parameters
+        ----------
+        X : array-like or sparse matrix of shape (n_documents, n_features_in_)
+            Counts of words.
+
+        Returns
+        -------
+        ndarray of shape (n_documents, n_components_)
+            Rows of float32 that sum to one.
+        """
         counts = self._counts(X)
         with threads(self.n_jobs):
             return self.space_.fold_in(counts.indptr, counts.indices, counts.data)
@@ -102,7 +133,7 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
 
     def _trial(self, n_topics: int, seed: int) -> Self:
         """A quicker model of the same kind, for comparing sizes."""
-        return clone(self).set_params(n_components=n_topics, random_state=seed, max_iter=60)
+        return clone(self).set_params(n_components=n_topics, random_state=seed, max_iter=_TRIAL_ITERATIONS)
 
     def _choose_size(self, counts: csr_array, seed: int) -> int:
         """The fewest topics that complete held-out documents nearly as well as any number tried."""
@@ -115,7 +146,7 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
                 space = self._trial(size, seed).fit_shards(Shards([training])).space_
                 scores.append(held_out.completion(space, shown, hidden))
                 advance(1)
-                if len(scores) - np.argmax(scores) > 3:
+                if len(scores) - np.argmax(scores) > _PATIENCE:
                     break
         return max(2, sizes[held_out.smallest_good(scores)])
 

@@ -18,9 +18,9 @@ from topicboost.parallel.threads import thread_map
 from topicboost.topics.grid import Grid
 from topicboost.topics.priors import Priors
 
-_STREAMS = 8
-_TOKENS_PER_STREAM = 2_000
-_UNIT = np.float32(2.0**-24)
+_STREAMS = 8  # Draws under way at once, which is enough to hide the time that each waits for memory.
+_TOKENS_PER_STREAM = 2_000  # Far enough apart that two streams are seldom in one document.
+_UNIT = np.float32(2.0**-24)  # A float32 holds 24 random bits.
 
 
 @helper
@@ -83,9 +83,8 @@ def sample(
             sums, lane = splat(0), 0
             while lane < width:  # LLVM unrolls a `range`, which costs more than it saves on so short a loop.
                 prefetch(word_topic_counts, next_row + lane)
-                prefetch(
-                    document_topic_counts, document_row - width + lane
-                )  # CountMatrix list them backwards.
+                # The previous document comes next, since the grid's cells list them backwards.
+                prefetch(document_topic_counts, document_row - width + lane)
                 in_document = load(document_topic_counts, document_row + lane) + load(document_prior, lane)
                 in_word = load(word_topic_counts, word_row + lane) + smoothing
                 sums = sums + in_document * in_word * load(scales, lane)

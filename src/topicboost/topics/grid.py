@@ -13,8 +13,8 @@ from topicboost.limits import check_limit
 from topicboost.parallel.compile import kernel
 
 _CELL_TOKENS = 50_000  # The least that is worth handing to a thread.
-_LONGEST_SIDE = 32
-_MOST_TOKENS = 1_000_000_000
+_LONGEST_SIDE = 32  # Also the most threads that sample at once.
+_MOST_TOKENS = 1_000_000_000  # Counts are 32-bit.
 
 
 @dataclass(frozen=True)
@@ -55,11 +55,8 @@ def lay_out(counts: csr_array, seed: tuple[int, ...]) -> Grid:
     """The grid of `counts`, which are `rounded` first."""
     random = np.random.default_rng(seed)
     whole = rounded(counts, random)
-    indptr, indices, repeats = (
-        whole.indptr.astype(np.int64),
-        np.require(whole.indices, np.int32, ["C", "W"]),
-        whole.data,
-    )
+    indptr = whole.indptr.astype(np.int64)
+    indices = np.require(whole.indices, np.int32, ["C", "W"])
     lengths, frequencies = whole.sum(axis=1), whole.sum(axis=0)
     tokens = int(lengths.sum())
     side = 1
@@ -73,11 +70,10 @@ def lay_out(counts: csr_array, seed: tuple[int, ...]) -> Grid:
 
     documents, words = np.empty(tokens, np.int32), np.empty(tokens, np.int32)
     starts = np.zeros(side * side + 1, np.int64)
-    _scatter(indptr, indices, repeats, first_cells, word_blocks, starts, documents, words)
+    _scatter(indptr, indices, whole.data, first_cells, word_blocks, starts, documents, words)
     runs = np.flatnonzero(np.diff(documents, prepend=np.int32(-1)) != 0)
-    return Grid(
-        documents[runs], np.diff(runs, append=tokens).astype(np.int32), words, starts, side, counts.shape
-    )
+    run_lengths = np.diff(runs, append=tokens).astype(np.int32)
+    return Grid(documents[runs], run_lengths, words, starts, side, counts.shape)
 
 
 def _even_blocks(sizes: np.ndarray, blocks: int) -> np.ndarray:

@@ -7,8 +7,8 @@ from scipy.sparse import csr_array
 
 from topicboost.topic_space.space import TopicSpace
 
-_MOST_DOCUMENTS = 20_000
-_ENOUGH = 0.95
+_MOST_DOCUMENTS = 20_000  # Bounds the time of a search, which fits many models.
+_ENOUGH = 0.95  # of the best gain. The rest would take a much larger model.
 
 
 def halves(counts: csr_array, seed: int) -> tuple[csr_array, csr_array]:

@@ -18,29 +18,69 @@ from topicboost.topics.priors import Priors
 from topicboost.topics.samplers import sampler_for
 from topicboost.topics.start import start
 
-_SWEEPS_PER_CHECK = 10
+_SWEEPS_PER_CHECK = 10  # Learning the priors costs about as much as a sweep.
+_FIRST_DOCUMENT_PRIOR, _FIRST_WORD_PRIOR = 0.1, 0.01  # The customary values, from which learning starts.
 # The share of the sweeps before the document prior is learned: any earlier, it starves unformed topics.
 _FORMING = 0.7
 
 
 class LDA(TopicModel):
-    """Latent Dirichlet allocation, which can stand in for scikit-learn's `LatentDirichletAllocation`.
+    """Latent Dirichlet allocation, fitted by collapsed Gibbs sampling.
 
-    Args:
-        n_components: the number of topics, or "auto" to choose it on held-out documents.
-        doc_topic_prior: the prior on a document's topics. None learns a value for each topic.
-        topic_word_prior: the prior on a topic's words. None learns it.
-        max_iter: the number of sweeps over the tokens.
-        random_state: the seed. A seed gives the same model at any thread count.
-        n_jobs: the number of threads; None for all cores.
-        verbose: whether to draw progress bars.
+    It turns a (documents, words) matrix of counts into each document's proportions of topics, and can stand
+    in for scikit-learn's `LatentDirichletAllocation`.
 
-    Attributes:
-        components_: (topics, words) token counts plus the word prior.
-        doc_topic_prior_: the prior of each topic, given or learned.
-        topic_word_prior_: the word prior, given or learned.
-        log_likelihood_: log p(words, assignments) per token, after the last sweep.
-        trace_: (sweeps done, log-likelihood) after every tenth sweep and the last.
+    Parameters
+    ----------
+    n_components : int or "auto", default=10
+        The number of topics. "auto" chooses it on held-out documents.
+    doc_topic_prior : float or None, default=None
+        The Dirichlet prior α on a document's topics. None learns a value for each topic.
+    topic_word_prior : float or None, default=None
+        The Dirichlet prior β on a topic's words. None learns it.
+    max_iter : int, default=200
+        The number of Gibbs sweeps over the tokens.
+    random_state : int, RandomState or None, default=0
+        The seed. A seed gives the same model at any thread count.
+    n_jobs : int or None, default=None
+        The number of threads. None uses every core.
+    verbose : bool, default=False
+        Whether to draw progress bars.
+
+    Attributes
+    ----------
+    components_ : ndarray of shape (n_components_, n_features_in_)
+        How many tokens of each word each topic holds, plus the word prior.
+    n_components_ : int
+        The number of topics.
+    topic_sizes_ : ndarray of shape (n_components_,)
+        Each topic's share of the tokens. Topics are numbered by falling size.
+    space_ : TopicSpace
+        The topics as the plain arrays that a model file holds.
+    n_features_in_ : int
+        The number of words.
+    doc_topic_prior_ : ndarray of shape (n_components_,)
+        The prior of each topic, given or learned.
+    topic_word_prior_ : float
+        The word prior, given or learned.
+    n_iter_ : int
+        The number of sweeps done.
+    log_likelihood_ : float
+        log p(words, assignments) per token, after the last sweep.
+    trace_ : list of (int, float)
+        The sweeps done and that log-likelihood, after every tenth sweep and the last.
+
+    Examples
+    --------
+    Two documents use the first two words, and two use the others.
+
+    >>> from topicboost import LDA
+    >>> counts = [[9, 6, 0, 0], [7, 8, 0, 0], [0, 0, 5, 4], [0, 0, 3, 6]]
+    >>> model = LDA(n_components=2).fit(counts)
+    >>> model.transform(counts).argmax(axis=1).tolist()
+    [0, 0, 1, 1]
+    >>> model.topic_sizes_.round(3).tolist()
+    [0.625, 0.375]
     """
 
     def __init__(
@@ -63,13 +103,37 @@ class LDA(TopicModel):
         self.verbose = verbose
 
     def score(self, X: Any, y: Any = None) -> float:
-        """The log probability of a random half of each document, given the other half. Higher is better."""
+        """The log probability of a random half of each document, given the other half.
+
+        Parameters
+        ----------
+        X : array-like or sparse matrix of shape (n_documents, n_features_in_)
+            Counts of words, best from documents that the model was not fitted to.
+        y : None
+            Ignored.
+
+        Returns
+        -------
+        float
+            The sum over the documents. Higher is better.
+        """
         counts = self._counts(X)
         with threads(self.n_jobs):
             return held_out.completion(self.space_, *held_out.halves(counts, 0))
 
     def perplexity(self, X: Any) -> float:
-        """exp(-score per hidden token). Lower is better."""
+        """exp(-`score` per hidden token).
+
+        Parameters
+        ----------
+        X : array-like or sparse matrix of shape (n_documents, n_features_in_)
+            Counts of words, best from documents that the model was not fitted to.
+
+        Returns
+        -------
+        float
+            The number of equally likely words that would be as hard to predict. Lower is better.
+        """
         counts = self._counts(X)
         with threads(self.n_jobs):
             return held_out.perplexity(self.space_, counts)
@@ -79,7 +143,8 @@ class LDA(TopicModel):
         check_count("max_iter", self.max_iter)
         for name in ("doc_topic_prior", "topic_word_prior"):
             prior = getattr(self, name)
-            if prior is not None and not (isinstance(prior, Real) and FLOOR <= float(prior) <= LARGEST_PRIOR):
+            in_range = isinstance(prior, Real) and FLOOR <= float(prior) <= LARGEST_PRIOR
+            if prior is not None and not in_range:
                 raise SettingError(
                     f"{name} must be None or a number from {FLOOR:g} to {LARGEST_PRIOR:g}, not {prior!r}."
                 )
@@ -89,7 +154,8 @@ class LDA(TopicModel):
     ) -> None:
         sampler = sampler_for(*start(counts, groups, n_topics, seed), n_topics, seed)
         priors = Priors(
-            np.full(n_topics, float(self.doc_topic_prior or 0.1)), float(self.topic_word_prior or 0.01)
+            document=np.full(n_topics, float(self.doc_topic_prior or _FIRST_DOCUMENT_PRIOR)),
+            word=float(self.topic_word_prior or _FIRST_WORD_PRIOR),
         )
         mean_count = sampler.tokens / (sampler.words * n_topics)
         self.trace_: list[tuple[int, float]] = []

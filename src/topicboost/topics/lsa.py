@@ -12,26 +12,50 @@ from topicboost.topics import held_out
 from topicboost.topics.base import TopicModel, shares
 from topicboost.topics.svd import singular_vectors
 
-_MOST_AUTO_FACTORS = 300
+_MOST_AUTO_FACTORS = 300  # The top of the range that is customary for LSA.
 
 
 class LSA(TopicModel):
-    """Documents' coordinates on the leading singular vectors of the matrix, as in `TruncatedSVD`.
+    """Latent semantic analysis: documents' coordinates on the leading singular vectors of the matrix.
 
-    Of several shards, the first is decomposed. Groups are ignored.
+    This is the decomposition that scikit-learn's `TruncatedSVD` makes. Coordinates can be negative. No
+    weighting is applied, so give it TF-IDF values if you want them.
 
-    Args:
-        n_components: the number of factors, or "auto" to choose it on held-out documents. There are never
-            more factors than documents or words.
-        random_state: the seed. A seed gives the same model at any thread count.
-        n_jobs: accepted as by the other models. The decomposition runs on one thread, to repeat exactly.
-        verbose: whether to draw progress bars.
+    Parameters
+    ----------
+    n_components : int or "auto", default=10
+        The number of factors. "auto" chooses it on held-out documents.
+    random_state : int, RandomState or None, default=0
+        The seed. A seed gives the same model at any thread count.
+    n_jobs : int or None, default=None
+        Accepted as by the other topic models. The decomposition runs on one thread, to repeat exactly.
+    verbose : bool, default=False
+        Whether to draw progress bars.
 
-    Attributes:
-        components_: (factors, words) orthonormal vectors.
-        singular_values_: the factors' singular values.
-        topic_sizes_: each factor's share of their squares.
-        space_: the positive side of each factor, which describes it but does not give `transform`.
+    Attributes
+    ----------
+    components_ : ndarray of shape (n_components_, n_features_in_)
+        The factors, which are orthonormal.
+    n_components_ : int
+        The number of factors, which is at most the number of documents and of words.
+    singular_values_ : ndarray of shape (n_components_,)
+        The factors' singular values, largest first.
+    topic_sizes_ : ndarray of shape (n_components_,)
+        Each factor's share of the squared singular values.
+    space_ : TopicSpace
+        The positive side of each factor, which describes it but does not give `transform`.
+    n_features_in_ : int
+        The number of words.
+
+    Examples
+    --------
+    Two documents use the first two words, and two use the others.
+
+    >>> from topicboost import LSA
+    >>> counts = [[9, 6, 0, 0], [7, 8, 0, 0], [0, 0, 5, 4], [0, 0, 3, 6]]
+    >>> model = LSA(n_components=2).fit(counts)
+    >>> model.transform(counts).argmax(axis=1).tolist()
+    [0, 0, 1, 1]
     """
 
     signed = True
@@ -50,7 +74,18 @@ class LSA(TopicModel):
         self.verbose = verbose
 
     def transform(self, X: Any) -> np.ndarray:
-        """Each document's float32 coordinates, `X @ components_.T`."""
+        """Each document's coordinates on the factors.
+
+        Parameters
+        ----------
+        X : array-like or sparse matrix of shape (n_documents, n_features_in_)
+            Counts of words.
+
+        Returns
+        -------
+        ndarray of shape (n_documents, n_components_)
+            `X @ components_.T`, as float32.
+        """
         return self._counts(X) @ self.components_.T
 
     def _choose_size(self, counts: csr_array, seed: int) -> int:

@@ -12,24 +12,26 @@ from topicboost.topic_space import em
 from topicboost.topics.priors import Priors
 
 
-class Fitted(NamedTuple):
+class FittedMixtures(NamedTuple):
     """(words, topics) expected counts plus the word prior, and the log-likelihood per token at each step."""
 
     weights: np.ndarray
     trace: list[tuple[int, float]]
 
 
-class _Shard(NamedTuple):
+class _BothWays(NamedTuple):
+    """A shard's counts, and their transpose."""
+
     by_document: em.CountMatrix
     by_word: em.CountMatrix
 
 
-_STEPS_PER_CHECK = 10
+_STEPS_PER_CHECK = 10  # The likelihood costs about as much as a step.
 
 
 def fit_mixtures(
     counts: Shards[csr_array], weights: Shards[np.ndarray], priors: Priors, steps: int, tolerance: float
-) -> Fitted:
+) -> FittedMixtures:
     """Refit the documents' mixes and the topics in turn, starting from the (words, topics) `weights`.
 
     Neither half of a step can lower the posterior, which is the likelihood when the priors are zero.
@@ -51,12 +53,12 @@ def fit_mixtures(
                 trace.append((step, likelihood / tokens))
                 if len(trace) > 1 and abs(trace[-1][1] - trace[-2][1]) < tolerance:
                     break
-    return Fitted(weights.only(), trace)
+    return FittedMixtures(weights.only(), trace)
 
 
-def _both_ways(counts: csr_array) -> _Shard:
+def _both_ways(counts: csr_array) -> _BothWays:
     columns = counts.tocsc()
-    return _Shard(
+    return _BothWays(
         em.CountMatrix.of(counts.indptr, counts.indices, counts.data),
         em.CountMatrix.of(columns.indptr, columns.indices, columns.data),
     )
@@ -66,7 +68,7 @@ def _tokens(counts: csr_array) -> float:
     return float(counts.data.sum(dtype=np.float64))
 
 
-def _even_mixes(shard: _Shard, n_topics: int) -> np.ndarray:
+def _even_mixes(shard: _BothWays, n_topics: int) -> np.ndarray:
     return as_lane_rows(np.ones((len(shard.by_document.indptr) - 1, n_topics), np.float32))
 
 
@@ -74,22 +76,25 @@ def _distributions(weights: np.ndarray) -> np.ndarray:
     return as_lane_rows(weights / weights.sum(axis=0, dtype=np.float64).astype(np.float32))
 
 
-def _refit_mixes(shard: _Shard, mixes: np.ndarray, word_topic: np.ndarray, prior: np.ndarray) -> np.ndarray:
+def _refit_mixes(
+    shard: _BothWays, mixes: np.ndarray, word_topic: np.ndarray, prior: np.ndarray
+) -> np.ndarray:
     mixes = as_lane_rows(mixes)
     em.refit(shard.by_document, mixes, word_topic, em.prior_row(prior))
     mixes /= mixes.sum(axis=1, keepdims=True)
     return mixes
 
 
-def _expected_counts(shard: _Shard, mixes: np.ndarray, word_topic: np.ndarray) -> np.ndarray:
+def _expected_counts(shard: _BothWays, mixes: np.ndarray, word_topic: np.ndarray) -> np.ndarray:
     counts = as_lane_rows(word_topic)
     em.refit(shard.by_word, counts, mixes, np.zeros_like(counts[:1]))
     return counts
 
 
 def _smoothed_sum(counts: list[np.ndarray], priors: Priors) -> np.ndarray:
-    return sum(counts[1:], counts[0])[:, : len(priors.document)] + np.float32(max(priors.word, em.FLOOR))
+    total = sum(counts[1:], counts[0])
+    return total[:, : len(priors.document)] + np.float32(max(priors.word, em.FLOOR))
 
 
-def _log_likelihood(shard: _Shard, mixes: np.ndarray, word_topic: np.ndarray) -> float:
+def _log_likelihood(shard: _BothWays, mixes: np.ndarray, word_topic: np.ndarray) -> float:
     return em.log_likelihood(shard.by_document, mixes, word_topic)

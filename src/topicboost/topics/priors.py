@@ -15,9 +15,9 @@ from topicboost.parallel.compile import kernel
 _BURN_IN = 0.85  # The share of the sweeps over which the word prior is annealed.
 _SMALL = 64  # Counts under this are tallied in a table, and the few others are listed.
 _ANY_COUNT = 2**31 - 1
-_FIXED_POINT_STEPS = 10
-_HOTTEST = 0.3
-_LEAST, _MOST = 1e-4, 100.0
+_FIXED_POINT_STEPS = 10  # Each check starts from the last one's result, so a few suffice.
+_HOTTEST = 0.3  # The first word prior, in units of a word-topic count's noise; see `Priors.annealed`.
+_LEAST, _MOST = 1e-4, 100.0  # Learned priors stay between these, or an empty topic's would fall to zero.
 
 
 class Priors(NamedTuple):
@@ -34,7 +34,8 @@ class Priors(NamedTuple):
         `mean_count`, and lowers it to this one.
         """
         heat = max(0.0, 1 - done / _BURN_IN)
-        return self._replace(word=self.word * max(1.0, _HOTTEST * mean_count**0.5 / self.word) ** heat)
+        first_factor = max(1.0, _HOTTEST * mean_count**0.5 / self.word)
+        return self._replace(word=self.word * first_factor**heat)
 
 
 @kernel
@@ -58,8 +59,9 @@ def tally(counts: np.ndarray, tokens: int) -> csc_array:
     small[0] = small[_SMALL] = 0
     values, columns = small.nonzero()
     times = np.concatenate([small[values, columns], np.ones_like(large)])
-    at = np.concatenate([values, counts.ravel()[large]]), np.concatenate([columns, large % counts.shape[1]])
-    return csc_array((times, at), shape=(_ANY_COUNT, counts.shape[1]))
+    values = np.concatenate([values, counts.ravel()[large]])
+    columns = np.concatenate([columns, large % counts.shape[1]])
+    return csc_array((times, (values, columns)), shape=(_ANY_COUNT, counts.shape[1]))
 
 
 @dataclass(frozen=True)

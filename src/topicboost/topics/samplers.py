@@ -14,7 +14,8 @@ from topicboost.topics.grid import Grid
 from topicboost.topics.priors import Priors, Tallies, tally
 from topicboost.topics.start import shard_seeds
 
-SWEEPS_PER_EXCHANGE = 4
+SWEEPS_PER_EXCHANGE = 4  # An exchange moves all the counts, which costs more than a sweep.
+_EXCHANGES_PER_STEP = 10  # After each ten exchanges, there is one more sweep between them.
 
 
 class LocalSampler:
@@ -71,7 +72,7 @@ class ShardedSampler:
         while schedule:
             # Shards that start from noise would each settle on their own meaning for a topic, so the first
             # exchanges come after every sweep.
-            sweeps = min(SWEEPS_PER_EXCHANGE, 1 + self.exchanges // 10)
+            sweeps = min(SWEEPS_PER_EXCHANGE, 1 + self.exchanges // _EXCHANGES_PER_STEP)
             now, schedule = schedule[:sweeps], schedule[sweeps:]
             self.exchanges += 1
             seeds = shard_seeds(self.grids, self.seed, 2, self.exchanges)

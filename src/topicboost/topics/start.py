@@ -37,6 +37,6 @@ def first_topics(
         raise DataError(f"There are {len(groups):,} groups for {grid.shape[0]:,} documents.")
     first = np.where(groups < 0, 0, groups % n_topics).astype(np.int16)
     stride = np.where(groups < 0, 1, min(classes, n_topics)).astype(np.int16)
-    choices = -((first - n_topics) // stride)
+    choices = -((first - n_topics) // stride)  # (n_topics - first) / stride, rounded up
     documents = grid.documents
     return first[documents] + stride[documents] * random.integers(choices[documents], dtype=np.int16)
