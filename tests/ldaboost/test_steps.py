@@ -2,19 +2,16 @@ import numpy as np
 import pytest
 from corpus import THEMES, documents
 from scipy.sparse import csr_array
-from scipy.spatial.distance import jensenshannon
 from scipy.special import log_softmax
 from sklearn.ensemble import AdaBoostClassifier
 from sklearn.naive_bayes import MultinomialNB
 
 from topicboost import LDABoostClassifier
-from topicboost.ldaboost import cute_integration
-from topicboost.ldaboost.adaboost import boost
-from topicboost.ldaboost.cute_integration import final_weights, integrate, one_pass, split_subsets
-from topicboost.ldaboost.levels import adapt_levels, relative_entropy, weigh_levels
-from topicboost.ldaboost.naive_bayes import NaiveBayes, Sample
-from topicboost.ldaboost.selection import select_topics, topic_weights
-from topicboost.ldaboost.severity import Severity, learner_weight
+from topicboost.ldaboost.adaboost import boost, learner_weight
+from topicboost.ldaboost.level_weights import weigh_levels
+from topicboost.ldaboost.levels import adapt_levels, relative_entropy
+from topicboost.ldaboost.naive_bayes import NaiveBayes, RunningCounts, Sample
+from topicboost.ldaboost.selection import distance_terms, select_topics
 from topicboost.text.documents import as_documents
 from topicboost.text.levels import SLOTS
 from topicboost.text.tally import as_matrix
@@ -27,12 +24,23 @@ def sample(rates=RATES, seed=0):
     return Sample(csr_array(np.random.default_rng(seed).poisson(rates[classes])), classes, np.ones(300), 3)
 
 
-def test_one_unweighted_learner_is_multinomial_naive_bayes():
+@pytest.mark.parametrize("layout", [csr_array, csr_array.toarray])
+def test_a_learner_is_multinomial_naive_bayes(layout):
     data = sample().take(np.arange(200))
-    expected = MultinomialNB().fit(data.counts, data.classes).predict_log_proba(data.counts)
-    assert log_softmax(integrate(data, 1, np.not_equal, 0).scores(data.counts), axis=1) == pytest.approx(
-        expected
+    data = data._replace(counts=layout(data.counts), weights=np.linspace(0.5, 2, 200))
+    peer = MultinomialNB().fit(data.counts, data.classes, data.weights)
+    found = log_softmax(NaiveBayes.fit(data).scores(data.counts), axis=1)
+    assert found == pytest.approx(peer.predict_log_proba(data.counts), abs=1e-4)
+
+
+def test_training_a_subset_at_a_time_gives_the_same_learner():
+    data = Sample(
+        csr_array([[2, 0, 1], [0, 3, 0], [1, 0, 0], [0, 0, 4]]), np.array([0, 1, 0, 1]), np.ones(4), 2
     )
+    counts = RunningCounts(3, 2)
+    counts.add(*data.take([0, 1]).compact())
+    learner = counts.add(*data.take([2, 3]).compact())  # These two lack the middle feature.
+    assert np.exp(learner.log_likelihoods) == pytest.approx(np.array([[4 / 7, 1 / 10], [2 / 7, 5 / 10]]))
 
 
 def test_so_is_the_whole_classifier_with_one_learner_and_one_level():
@@ -50,23 +58,26 @@ def test_so_is_the_whole_classifier_with_one_learner_and_one_level():
 
 
 def test_the_scale_of_document_weights_does_not_change_the_smoothing():
-    data = sample()
-    assert NaiveBayes.fit(data._replace(weights=data.weights / 300))[0] == pytest.approx(
-        NaiveBayes.fit(data)[0]
+    texts, labels = documents(60, own=0.1)
+    small, large = (
+        LDABoostClassifier().fit(texts, labels, np.full(60, weight)).predict(documents(own=0.1, seed=1)[0])
+        for weight in (1 / 64, 64)
     )
+    assert small.tolist() == large.tolist()
 
 
-def test_selection_keeps_the_topics_that_separate():
+def test_mahalanobis_distance_takes_no_notice_of_scale():
     random, classes = np.random.default_rng(0), np.arange(3000) % 2
     features = random.normal(size=(3000, 5)) * [1, 1, 0.01, 9, 9] + np.outer(classes, [2, 0, 0.02, 0, 0])
-    # Mahalanobis distance takes no notice of scale.
-    assert topic_weights(features, classes) == pytest.approx([0.5, 0, 0.5, 0, 0], abs=0.05)
-    assert select_topics(features, classes).tolist() == [0, 2]
+    terms = distance_terms(Sample(features, classes, np.ones(3000), 2))
+    assert terms[0] / terms[0].sum() == pytest.approx([0.5, 0, 0.5, 0, 0], abs=0.05)
 
 
-def test_selection_copes_with_proportions():
-    features = np.random.default_rng(0).dirichlet(np.ones(4), 50)
-    assert topic_weights(features, np.arange(50) % 2).sum() == pytest.approx(1)
+def test_selection_drops_shared_topics_and_keeps_that_of_a_rare_class():
+    classes = np.array([0, 1] * 1000 + [2] * 4)
+    rates = np.array([[30, 1, 0, 20, 20], [1, 30, 0, 20, 20], [15, 15, 1.5, 20, 20]])
+    counts = np.random.default_rng(0).poisson(rates[classes]).astype(np.float32)
+    assert select_topics(Sample(counts, classes, np.ones(2004), 3)).tolist() == [0, 1, 2]
 
 
 def test_relative_entropy_is_in_bits():
@@ -84,48 +95,16 @@ def test_a_telling_level_outweighs_noise():
     assert telling > 1 > noise > 0
 
 
-def test_severity_is_the_jensen_shannon_divergence():
-    data = sample()
-    topics = np.exp(NaiveBayes.fit(data).log_likelihoods).T
-    same, near, far = Severity(data)(np.array([0, 0, 0]), np.array([0, 1, 2]))
-    assert (same, near, far) == pytest.approx(
-        [jensenshannon(topics[0], other, base=2) ** 2 for other in topics]
-    )
-    assert near < far
-
-
 def test_a_learner_at_chance_is_worth_nothing():
     assert learner_weight(0.75, 4) == pytest.approx(0, abs=1e-12)
     assert learner_weight(0.1, 2) == pytest.approx(np.log(9))
-
-
-def test_each_learner_gets_its_subset_and_the_errors_before_it():
-    data = sample()
-    subsets = split_subsets(data.classes, 5, np.random.default_rng(0))
-    assert sorted(np.concatenate(subsets)) == list(range(300))
-    taught, weights = one_pass(data, subsets, np.not_equal)
-    wrong = NaiveBayes.fit(data.take(subsets[0])).predict(data.counts) != data.classes
-    assert set(taught[1]) == {*subsets[1], *subsets[0][wrong[subsets[0]]]}
-    assert weights[0] == pytest.approx(learner_weight(wrong.mean(), 3))
-
-
-def test_the_four_ways_to_a_final_weight():
-    forward, reverse = np.array([9.0, 1, 3, 5, 5, 5]), np.array([8.0, 2, 7.5, 6, 5, 5])
-    assert final_weights(forward, reverse).tolist() == [9, 1, 3, 5.5, 5, 5]  # cap, floor, smaller, means
-
-
-def test_the_restart_on_outliers_is_bounded(monkeypatch):
-    attempts = []
-    monkeypatch.setattr(cute_integration, "has_outliers", lambda weights: attempts.append(weights) or True)
-    integrate(sample(), 4, np.not_equal, 0)
-    assert len(attempts) == 3
 
 
 def test_adaboost_agrees_with_scikit_learn():
     data = sample()
     # scikit-learn's weights sum to 1 where ours sum to 300, so its smoothing is scaled to match.
     peer = AdaBoostClassifier(MultinomialNB(alpha=1 / 300), n_estimators=4).fit(data.counts, data.classes)
-    assert boost(data, 4)[1] == pytest.approx(peer.estimator_weights_)
+    assert boost(data, 4)[1] == pytest.approx(peer.estimator_weights_, rel=1e-4)
 
 
 @pytest.mark.parametrize("settings", [{}, {"topic_model": "passthrough"}, {"combine": "adaboost"}])

@@ -1,68 +1,104 @@
 """Cute Integration: train the learners in two passes, and settle each one's weight (§4.2, §4.4, Fig. 8)."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from topicboost.ldaboost.naive_bayes import NaiveBayes, Sample, weighted_vote
-from topicboost.ldaboost.severity import learner_weight
+from topicboost.ldaboost.naive_bayes import NaiveBayes, RunningCounts, Sample, weighted_vote
+from topicboost.ldaboost.severity import Information, log_weight
 
-Costs = Callable[[np.ndarray, np.ndarray], np.ndarray]
-"""The cost of each (true, predicted) pair of classes."""
+# Fig. 8 names five thresholds and gives no values. Ours are multiples of the median learner's weight.
+HIGH, LOW = 2.0, 0.5  # α and β
+CAP, FLOOR = 4.0, 0.25  # w_MAX and w_MIN
+FAR_APART = 1.0  # T
 
-_ATTEMPTS = 3
-_LEAST_PER_CLASS = 3  # documents in a subset, on average
-_OUTLIER = 0.5  # of the median weight
+ATTEMPTS = 3  # Line 23 could restart for ever.
+_MOST_SUBSETS = 10
+_LEAST_PER_CLASS = 3  # documents in a subset, on average; errors on fewer tell nothing about a learner
+_LARGEST_LOG_WEIGHT = 50  # Far past every threshold, and safe to exponentiate.
+
+
+class Pass(NamedTuple):
+    """The outcome of training every learner on every subset."""
+
+    repeats: np.ndarray  # (learners, documents): how many times each learner was trained on each document
+    weights: np.ndarray  # of the learners; the median one has 1
+
+
+class Integration(NamedTuple):
+    """Both passes, and how many times they were run."""
+
+    forward: Pass
+    reverse: Pass
+    attempts: int
+
+    def vote(self, sample: Sample, weights: np.ndarray) -> NaiveBayes:
+        """The strong classifier with these weights. A learner's counts are the mean of its two passes'."""
+        repeats = (self.forward.repeats + self.reverse.repeats) / 2
+        return weighted_vote((NaiveBayes.fit(sample.reweighted(own)) for own in repeats), weights)
+
+    @property
+    def weights(self) -> np.ndarray:
+        """The learners' final weights."""
+        return final_weights(self.forward.weights, self.reverse.weights)
 
 
 def split_subsets(classes: np.ndarray, count: int, random: np.random.Generator) -> list[np.ndarray]:
-    """D1..Dn, each with an even share of every class."""
+    """The rows of D1..Dm, each with an even share of every class."""
     shuffled = random.permutation(len(classes))
-    dealt = shuffled[np.argsort(classes[shuffled], kind="stable")]
-    return [dealt[start::count] for start in range(count)]
+    by_class = shuffled[np.argsort(classes[shuffled], kind="stable")]
+    return [by_class[start::count] for start in range(count)]
 
 
 def one_pass(
-    sample: Sample, subsets: Sequence[np.ndarray], costs: Costs
-) -> tuple[list[np.ndarray], np.ndarray]:
-    """Train a learner on each subset and on the errors of the one before.
+    sample: Sample, subsets: Sequence[np.ndarray], n_learners: int, information: Information
+) -> Pass:
+    """Fig. 8, lines 2–6: each learner adds each subset to its counts, with the previous learner's errors.
 
-    Returns the documents that each was trained on, and its weight from its costs on the whole sample.
+    An error comes on top of the subset, so a document that the last k learners got wrong counts k + 1 times.
+    A learner's weight is Eq. 24 over its errors in all subsets. The figure nests the two loops the other way
+    round, which gives the same result but keeps the counts of all learners in memory.
     """
-    taught, weights, errors = [], [], np.empty(0, np.int64)
-    for subset in subsets:
-        rows = np.union1d(subset, errors)
-        predicted = NaiveBayes.fit(sample.take(rows)).predict(sample.counts)
-        errors = rows[predicted[rows] != sample.classes[rows]]
-        error = np.average(costs(sample.classes, predicted), weights=sample.weights)
-        taught.append(rows)
-        weights.append(learner_weight(error, sample.n_classes))
-    return taught, np.array(weights)
+    pieces = [sample.take(rows).compact() for rows in subsets]
+    repeats = np.ones((n_learners + 1, len(sample.classes)), np.float32)
+    log_weights = np.zeros(n_learners)
+    for learner in range(n_learners):
+        counts = RunningCounts(sample.counts.shape[1], sample.n_classes)
+        for rows, (piece, features) in zip(subsets, pieces, strict=True):
+            so_far = counts.add(piece.reweighted(repeats[learner, rows]), features)
+            predicted = so_far.predict(piece.counts)
+            log_weights[learner] += log_weight(piece, predicted, information)
+            errors = rows[predicted != piece.classes]
+            repeats[learner + 1, errors] += repeats[learner, errors]
+    relative = np.clip(log_weights - np.median(log_weights), -_LARGEST_LOG_WEIGHT, _LARGEST_LOG_WEIGHT)
+    return Pass(repeats[:-1], np.exp(relative))
 
 
 def final_weights(forward: np.ndarray, reverse: np.ndarray) -> np.ndarray:
-    """Fig. 8, lines 15–22. High and low are the quartiles of all weights, and far apart is their gap."""
-    floor, low, high, cap = np.quantile(np.concatenate([forward, reverse]), [0, 0.25, 0.75, 1])
+    """Fig. 8, lines 15–22. Both high: the cap. Both low: the floor. Far apart: the less. Else the mean."""
     smaller, larger = np.minimum(forward, reverse), np.maximum(forward, reverse)
-    cases = [smaller > high, larger < low, larger - smaller > high - low]
-    return np.select(cases, [cap, floor, smaller], default=(forward + reverse) / 2)
+    cases = [smaller > HIGH, larger < LOW, larger - smaller > FAR_APART]
+    return np.select(cases, [CAP, FLOOR, smaller], default=(forward + reverse) / 2)
 
 
 def has_outliers(weights: np.ndarray) -> bool:
-    """Fig. 8, line 23."""
-    return bool((np.abs(weights - np.median(weights)) > _OUTLIER * np.median(weights)).any())
+    """Fig. 8, line 23: whether a final weight is out of bounds. None can be above the cap."""
+    return bool((weights < FLOOR).any())
 
 
-def integrate(sample: Sample, n_learners: int, costs: Costs, seed: int) -> NaiveBayes:
-    """The strong classifier. Each learner keeps what it was taught in both passes."""
+def integrate(
+    sample: Sample, n_learners: int, information: Information, seed: int, attempts: int = ATTEMPTS
+) -> Integration:
+    """Fig. 8. While there are outliers it restarts with new subsets; the last attempt stands as it is."""
     random = np.random.default_rng(seed)
-    count = min(n_learners, max(1, len(sample.classes) // (_LEAST_PER_CLASS * sample.n_classes)))
-    for _ in range(_ATTEMPTS):
-        subsets = split_subsets(sample.classes, count, random)
-        first, forward = one_pass(sample, subsets, costs)
-        second, reverse = one_pass(sample, subsets[::-1], costs)
-        weights = final_weights(forward, reverse)
-        if not has_outliers(weights):
+    n_subsets = len(sample.classes) // (_LEAST_PER_CLASS * sample.n_classes)
+    n_subsets = min(max(n_subsets, 1), _MOST_SUBSETS)
+    for attempt in range(1, attempts + 1):
+        subsets = split_subsets(sample.classes, n_subsets, random)
+        forward = one_pass(sample, subsets, n_learners, information)
+        reverse = one_pass(sample, subsets[::-1], n_learners, information)
+        integration = Integration(forward, reverse, attempt)
+        if not has_outliers(integration.weights):
             break
-    learners = [NaiveBayes.fit(sample.take(np.union1d(*rows))) for rows in zip(first, second, strict=True)]
-    return weighted_vote(learners, weights + 1e-9)
+    return integration

@@ -2,34 +2,36 @@
 
 import numpy as np
 
+from topicboost.ldaboost.naive_bayes import Sample
+
+# Proportions sum to one, so their covariance is singular until its diagonal is raised by this share.
 _SHRINKAGE = 0.1
-_KEPT_SEPARATION = 0.99
+_TINY = 1e-9
+# Each class keeps this much of its own distance. One total for all would drop the only topic of a rare class.
+_KEPT_DISTANCE = 0.95
 
 
-def topic_weights(features: np.ndarray, classes: np.ndarray) -> np.ndarray:
-    """Each topic's share of the separation Σ_c p(c) (μ_c - μ)ᵀ Σ⁻¹ (μ_c - μ).
+def distance_terms(sample: Sample) -> np.ndarray:
+    """Each topic's term in each class's squared distance (μ_c - μ)ᵀ Σ⁻¹ (μ_c - μ), as (classes, topics).
 
-    Σ is the within-class covariance. Proportions sum to one, which makes it singular unless it is shrunk.
+    Σ is the within-class covariance. A class without documents has no distance.
     """
-    _, members, sizes = np.unique(classes, return_inverse=True, return_counts=True)
-    means = np.zeros((len(sizes), features.shape[1]))
-    np.add.at(means, members, features)
-    means /= sizes[:, None]
-    residuals = features - means[members]
-    covariance = residuals.T @ residuals / len(features)
-    covariance += np.diag(_SHRINKAGE * covariance.diagonal() + 1e-9)
-    offsets = means - features.mean(axis=0)
-    separation = sizes @ (offsets * np.linalg.solve(covariance, offsets.T).T)
-    return (
-        separation / separation.sum()
-        if separation.sum() > 0
-        else np.full(len(separation), 1 / len(separation))
-    )
+    sizes, sums = sample.class_counts()
+    means = sums.T / sizes.clip(min=_TINY)[:, None]
+    residuals = (sample.counts - means[sample.classes]) * np.sqrt(sample.weights)[:, None]
+    covariance = residuals.T @ residuals / sizes.sum()
+    covariance += np.diag(_SHRINKAGE * covariance.diagonal() + _TINY)
+    offsets = (means - np.average(means, axis=0, weights=sizes)) * (sizes > 0)[:, None]
+    return offsets * np.linalg.solve(covariance, offsets.T).T
 
 
-def select_topics(features: np.ndarray, classes: np.ndarray) -> np.ndarray:
-    """The heaviest topics, which between them make up nearly all of the separation."""
-    weights = topic_weights(features, classes).clip(min=0)
-    order = np.argsort(-weights, kind="stable")
-    enough = np.searchsorted(np.cumsum(weights[order]), _KEPT_SEPARATION * weights.sum()) + 1
-    return np.sort(order[: max(enough, 2)])  # With one topic, naive Bayes has nothing to compare.
+def select_topics(sample: Sample) -> np.ndarray:
+    """The topics that some class needs. Each class takes its heaviest, up to nearly all of its distance."""
+    lengths = sample.counts.sum(axis=1, keepdims=True)
+    terms = distance_terms(sample._replace(counts=sample.counts / lengths.clip(min=_TINY))).clip(min=0)
+    order = np.argsort(-terms, axis=1, kind="stable")
+    ranked = np.take_along_axis(terms, order, axis=1)
+    heavier = np.cumsum(ranked, axis=1) - ranked
+    kept = np.unique(order[heavier < _KEPT_DISTANCE * terms.sum(axis=1, keepdims=True)])
+    # With fewer than two topics, naive Bayes has nothing to compare.
+    return kept if len(kept) >= 2 else np.arange(terms.shape[1])

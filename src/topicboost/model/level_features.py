@@ -21,40 +21,51 @@ class LevelFeatures:
 
     @property
     def width(self) -> int:
+        """The number of features."""
         return len(self.counter.keys if self.space is None else self.space.prior)
 
     def word_counts(self, tokens: Tokens) -> SparseRows:
+        """Each document's counts of words, with each token weighted by its level."""
         return self.counter.cells(tokens, self.slot_weights[slots(tokens)])
 
     def counts(self, tokens: Tokens) -> SparseRows:
+        """Each document's counts of features."""
         return self.as_features(self.word_counts(tokens))
 
     def as_features(self, words: SparseRows) -> SparseRows:
-        """How many of each row's words each topic holds."""
+        """How many of each row's words each topic holds. Every row lists every topic."""
         if self.space is None:
             return words
-        counts = self.space.fold_in(*words[:3]) * _lengths(words)[:, None]
-        columns = np.tile(np.arange(self.width, dtype=np.int32), len(counts))
-        return SparseRows(
-            np.arange(len(counts) + 1) * self.width, columns, counts.ravel(), np.full_like(columns, -1)
-        )
+        mixes = self.space.fold_in(words.indptr, words.indices, words.data)
+        counts = mixes * _lengths(words)[:, None]
+        indptr = np.arange(len(counts) + 1) * self.width
+        indices = np.tile(np.arange(self.width, dtype=np.int32), len(counts))
+        return SparseRows(indptr, indices, counts.ravel(), positions=np.full_like(indices, -1))
 
     def cells(self, tokens: Tokens) -> tuple[SparseRows, np.ndarray]:
-        """The counts and then a constant 1, which carries the class prior; and which documents have any.
+        """The scorer's input, and which documents have a counted word.
 
-        All is divided by the root of the length. Naive Bayes takes every word for fresh evidence and grows
-        far too sure on long documents; this corrects the probabilities and changes no decision.
+        A row is the counts and then a constant 1, which carries the class prior, all divided by `damping`.
         """
         counts = self.counts(tokens)
         lengths, ends = _lengths(counts), counts.indptr[1:]
-        bounds = counts.indptr + np.arange(len(counts.indptr))
-        values = np.insert(counts.data, ends, 1) / np.repeat(np.sqrt(lengths + 1), np.diff(bounds))
-        cells = SparseRows(
-            bounds, np.insert(counts.indices, ends, self.width), values, np.insert(counts.positions, ends, -1)
-        )
-        return cells, lengths > 0
+        indptr = counts.indptr + np.arange(len(counts.indptr))
+        indices = np.insert(counts.indices, ends, self.width)
+        data = np.insert(counts.data, ends, 1) / np.repeat(damping(lengths), np.diff(indptr))
+        positions = np.insert(counts.positions, ends, -1)
+        return SparseRows(indptr, indices, data, positions), lengths > 0
+
+
+def damping(lengths: np.ndarray) -> np.ndarray:
+    """What the scores of documents of these lengths are divided by.
+
+    Naive Bayes takes every word for fresh evidence and grows far too sure on long documents. Dividing by the
+    root of the length corrects the probabilities and changes no decision.
+    """
+    return np.sqrt(lengths + 1)
 
 
 def _lengths(cells: SparseRows) -> np.ndarray:
-    rows = np.repeat(np.arange(len(cells.indptr) - 1), np.diff(cells.indptr))
-    return np.bincount(rows, cells.data, len(cells.indptr) - 1).astype(np.float32)
+    n_rows = len(cells.indptr) - 1
+    rows = np.repeat(np.arange(n_rows), np.diff(cells.indptr))
+    return np.bincount(rows, cells.data, n_rows).astype(np.float32)
