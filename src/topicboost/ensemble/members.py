@@ -1,66 +1,79 @@
-"""Fit the members that a shard's design allows."""
+"""The members of the ensemble, and the fitting of those that a shard's design allows."""
 
 from collections.abc import Sequence
 from functools import partial
+from typing import NamedTuple
 
-import numpy as np
 from scipy.sparse import csr_array
 
 from topicboost.ensemble.design import Design
+from topicboost.ensemble.encoder_member import centred_matrix, discriminant_member, uncentred
 from topicboost.ensemble.folds import Fold, Member
 from topicboost.ensemble.naive_bayes import FeatureCounts
 from topicboost.ensemble.one_vs_rest import Learner, Problems, Solutions, fit_one_vs_rest
-from topicboost.ensemble.self_training import self_train
-from topicboost.ensemble.svm import character_scales, fit_svm, word_scales
-from topicboost.parallel.threads import thread_map
+from topicboost.ensemble.svm import character_scales, equal_scales, fit_svm, word_scales
 
-WORDS, CHARACTERS, VECTORS = range(3)
-READS = {
-    "words": WORDS,
-    "naive Bayes": WORDS,
-    "characters": CHARACTERS,
-    "topics": WORDS,
-    "self-training": WORDS,
+TERMS, NGRAMS, VECTORS = range(3)
+
+
+class Role(NamedTuple):
+    """A member's place in the ensemble."""
+
+    reads: int  # the features that its weights are for
+    share: float  # its usual weight beside the others, which holds when labels are too few to tell
+
+
+ROLES = {
+    "words": Role(TERMS, 1),
+    "naive Bayes": Role(TERMS, 1),
+    "characters": Role(NGRAMS, 2),
+    "topics": Role(TERMS, 3),
+    "encoder": Role(VECTORS, 2),
+    "encoder discriminant": Role(VECTORS, 6),
+    "self-training": Role(TERMS, 4),
+    "self-trained characters": Role(NGRAMS, 4),
+    "self-trained encoder": Role(VECTORS, 8),
 }
-"""For each member, the features that its weights are for."""
+SHARES = {name: role.share for name, role in ROLES.items()}
 
 
-def fit_members(design: Design, folds: Sequence[Fold], pool: np.ndarray, seed: int) -> dict[str, Member]:
-    """The members by name. `pool` are the unlabelled documents to learn from, which may be none."""
-    with_pool = [fold._replace(scored=np.append(pool, fold.scored)) for fold in folds]
-    learners: list[Learner] = [(partial(_solve_words, seed=seed), design.words)]
+def fit_supervised(design: Design, folds: Sequence[Fold], seed: int) -> dict[str, Member]:
+    """The members that learn from the labelled documents."""
+    learners: list[Learner] = [(partial(_solve_words, "words", "naive Bayes", seed), design.words)]
     if design.characters is not None:
-        learners.append((partial(_solve_characters, seed=seed), design.characters))
-    supervised = fit_one_vs_rest(learners, with_pool, "Learning from the labels")
-    members = {
-        name: member._replace(scores=[scores[len(pool) :] for scores in member.scores])
-        for name, member in supervised.items()
-    }
+        learners.append((partial(_solve_characters, "characters", seed), design.characters))
+    if design.vectors is not None:
+        learners.append((partial(_solve_vectors, "encoder", seed), centred_matrix(design.vectors)))
+    members = fit_one_vs_rest(learners, folds, "Learning from the labels")
+    if design.vectors is not None:
+        members["encoder"] = uncentred(members["encoder"], design.vectors)
+        members["encoder discriminant"] = discriminant_member(design.vectors, folds)
     if design.topics is not None:
         members["topics"] = design.topics.member(folds)
-    if design.topics is not None and len(pool):
-        common = design.words[:, design.topics.columns]
-        # Each fold guesses afresh. Guesses made with a held-out label would hand that label back.
-        guessed = thread_map(
-            lambda both: self_train(both[0], pool, both[1][: len(pool)], common, design.topics),
-            zip(folds, supervised["words"].scores, strict=True),
-        )
-        learners = [(partial(_solve_guesses, seed=seed), design.words)]
-        members |= fit_one_vs_rest(learners, guessed, "Learning from the unlabelled rows")
     return members
 
 
-def _solve_words(matrix: csr_array, problems: Problems, seed: int) -> Solutions:
+def fit_students(design: Design, guessed: Sequence[Fold], seed: int) -> dict[str, Member]:
+    """The members that learn from guessed labels too."""
+    learners: list[Learner] = [(partial(_solve_words, "self-training", None, seed), design.words)]
+    if design.characters is not None:
+        learners.append((partial(_solve_characters, "self-trained characters", seed), design.characters))
+    members = fit_one_vs_rest(learners, guessed, "Learning from the unlabelled rows")
+    if design.vectors is not None:
+        members["self-trained encoder"] = discriminant_member(design.vectors, guessed)
+    return members
+
+
+def _solve_words(name: str, bayes_name: str | None, seed: int, matrix: csr_array, problems: Problems) -> Solutions:
     counts = FeatureCounts(matrix, problems)
-    yield "words", *fit_svm(matrix, problems, word_scales(counts.ratios()), seed)
-    yield "naive Bayes", *counts.complement()
+    yield name, *fit_svm(matrix, problems, word_scales(counts.ratios()), seed)
+    if bayes_name:
+        yield bayes_name, *counts.complement()
 
 
-def _solve_guesses(matrix: csr_array, problems: Problems, seed: int) -> Solutions:
-    counts = FeatureCounts(matrix, problems)
-    yield "self-training", *fit_svm(matrix, problems, word_scales(counts.ratios()), seed)
+def _solve_characters(name: str, seed: int, matrix: csr_array, problems: Problems) -> Solutions:
+    yield name, *fit_svm(matrix, problems, character_scales(FeatureCounts(matrix, problems).ratios()), seed)
 
 
-def _solve_characters(matrix: csr_array, problems: Problems, seed: int) -> Solutions:
-    counts = FeatureCounts(matrix, problems)
-    yield "characters", *fit_svm(matrix, problems, character_scales(counts.ratios()), seed)
+def _solve_vectors(name: str, seed: int, matrix: csr_array, problems: Problems) -> Solutions:
+    yield name, *fit_svm(matrix, problems, equal_scales(matrix.shape[1]), seed)

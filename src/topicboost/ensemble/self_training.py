@@ -1,34 +1,108 @@
-"""Label the unlabelled documents, the surest first, by turns of a topic learner and a word learner."""
+"""Guess labels for the unlabelled documents, which are called the pool.
+
+The supervised members make a first guess. Simple learners then take turns to relearn from the surest guesses,
+which moves each class towards a cluster of the pool. That helps when classes are few and broad, and harms
+when they are many and close, so held-out rows decide how far the result counts beside the first guess.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
+from topicboost.ensemble.design import Design
 from topicboost.ensemble.folds import Fold
-from topicboost.ensemble.topic_member import TopicView
+from topicboost.ensemble.validation import Scores, Validation
+from topicboost.parallel.threads import thread_map
 
-_SHARES = (0.2, 0.4, 0.6, 0.8)
-_SMOOTHING = 0.1
-_GUESS_WEIGHT = 1 / 3
+_ROUNDS = (0.2, 0.4, 0.6, 0.8)  # the share of each class's guesses that each round learns from
+_FINAL_SHARE = 0.85
+_GUESS_WEIGHT = 1 / 3  # of a guessed label, beside 1 for a given one
+_SMOOTHING = 0.1  # of complement naive Bayes
+_TOPIC_WEIGHT = 0.25  # beside 1 for the words
+_ANCHOR_WEIGHT = 0.25  # of the first guess in every round, which keeps classes from drifting off their labels
+_TEACHER_SHARES = {"first guess": 1.0, "clusters": 3.0}
+_TOPIC_RIDGE = 3.0
+_ENCODER_POWER = 0.5
 
 
-def self_train(
-    fold: Fold, unlabelled: np.ndarray, word_scores: np.ndarray, words: csr_array, topics: TopicView
-) -> Fold:
-    """`fold` with guessed labels for most of `unlabelled`, whose word features are the rows of `words`.
+class Pool(NamedTuple):
+    """The unlabelled documents of a shard."""
 
-    `word_scores` are the supervised word member's. They and the first topic scores vote in every round,
-    which keeps the guesses from drifting away from the labels that the user gave.
+    rows: np.ndarray
+    weights: np.ndarray  # The copies of a text share the weight of one.
+
+
+class _Views(NamedTuple):
+    """The shard's documents as the simple learners see them."""
+
+    words: csr_array  # only the topics' words, which are the common ones
+    topics: np.ndarray
+    vectors: np.ndarray | None
+    encoder_share: float
+
+
+def guess_labels(
+    design: Design, pool: Pool, first_guess: Scores, encoder_share: float, validation: Validation
+) -> list[Fold]:
+    """The folds with guessed labels for most of the pool.
+
+    Each fold guesses afresh, as guesses made with a held-out label would hand that label back.
+    `first_guess` has each fold's scores for the pool and then for its scored rows.
     """
-    directions = topics.directions[unlabelled]
-    scores = anchor = _standard(_standard(directions @ topics.ridge(fold)) + 0.5 * _standard(word_scores))
-    for share in _SHARES:
-        guessed = _with_guesses(fold, unlabelled, scores, share)
-        counts = (words.T @ guessed.labels.multiply(guessed.weights[:, None])).toarray()
-        others = counts.sum(axis=1, keepdims=True) - counts + _SMOOTHING
-        complement = words @ -np.log(others / others.sum(axis=0))
-        scores = _standard(complement[unlabelled]) + 0.25 * _standard(directions @ topics.ridge(guessed))
-        scores = _standard(scores) + 0.25 * anchor
-    return _with_guesses(fold, unlabelled, scores, _SHARES[-1])
+    folds = validation.folds
+    if validation.multilabel:  # Labels do not compete, so there are no clusters to find.
+        return [_with_likely(fold, pool, scores) for fold, scores in zip(folds, first_guess, strict=True)]
+    views = _views(design, pool, encoder_share)
+    clusters = thread_map(lambda both: _cluster(*both, pool, views), zip(folds, first_guess, strict=True))
+    teachers = {"first guess": first_guess, "clusters": clusters}
+    stack = validation.stack(teachers, _TEACHER_SHARES)
+    return [
+        _with_surest(fold, pool, stack.scores(scores), _FINAL_SHARE)
+        for fold, *scores in zip(folds, first_guess, clusters, strict=True)
+    ]
+
+
+def _views(design: Design, pool: Pool, encoder_share: float) -> _Views:
+    assert design.topics is not None
+    # Whitened, so that products with the classes' sums are those of a ridge regression.
+    topics = design.topics.directions
+    variances, axes = np.linalg.eigh(topics[pool.rows].T @ topics[pool.rows])
+    topics = topics @ (axes / np.sqrt(variances.clip(min=0) + _TOPIC_RIDGE)).astype(np.float32)
+    vectors = None
+    if design.vectors is not None:
+        vectors = _unit(design.vectors - design.vectors[pool.rows].mean(axis=0))
+    return _Views(design.words[:, design.topics.columns], topics, vectors, encoder_share**_ENCODER_POWER)
+
+
+def _cluster(fold: Fold, first_guess: np.ndarray, pool: Pool, views: _Views) -> np.ndarray:
+    """The scores after the last round."""
+    rows = np.append(pool.rows, fold.scored)
+    scores = anchor = _standard(first_guess)
+    for share in _ROUNDS:
+        guessed = _with_surest(fold, pool, scores, share)
+        members = csr_array(guessed.labels.multiply(guessed.weights[:, None]).T)
+        by_topic = members @ views.topics
+        by_topic -= np.outer(members.sum(axis=1) / members.sum(), by_topic.sum(axis=0))
+        scores = _standard((views.words @ _complement_bayes(members @ views.words))[rows])
+        scores += _TOPIC_WEIGHT * _standard((views.topics @ by_topic.T)[rows])
+        if views.vectors is not None:
+            cosines = (views.vectors @ _unit(members @ views.vectors).T)[rows]
+            scores = (1 - views.encoder_share) * scores + views.encoder_share * _standard(cosines)
+        scores = _standard(scores) + _ANCHOR_WEIGHT * anchor
+    return scores
+
+
+def _complement_bayes(counts: csr_array) -> np.ndarray:
+    """The (words, classes) weights of complement naive Bayes, from (classes, words) counts."""
+    own = counts.T.toarray(order="C")
+    others = (own.sum(axis=1, keepdims=True) - own).clip(min=0) + np.float32(_SMOOTHING)
+    return -np.log(others / others.sum(axis=0))
+
+
+def _unit(vectors: np.ndarray) -> np.ndarray:
+    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-9)
 
 
 def _standard(scores: np.ndarray) -> np.ndarray:
@@ -36,17 +110,28 @@ def _standard(scores: np.ndarray) -> np.ndarray:
     return centred / max(centred.std(), 1e-9)
 
 
-def _with_guesses(fold: Fold, unlabelled: np.ndarray, scores: np.ndarray, share: float) -> Fold:
+def _with_surest(fold: Fold, pool: Pool, scores: np.ndarray, share: float) -> Fold:
     """Add the surest `share` of the documents that each class wins."""
-    guesses = scores.argmax(axis=1)
-    runner_up, best = np.partition(scores, -2, axis=1)[:, -2:].T
-    order = np.lexsort((runner_up - best, guesses))
+    scores = scores[: len(pool.rows)].copy()
+    documents, guesses = np.arange(len(scores)), scores.argmax(axis=1)
+    best = scores[documents, guesses]
+    scores[documents, guesses] = -np.inf
+    margins = best - scores.max(axis=1)
+    order = np.lexsort((-margins, guesses))
     sizes = np.bincount(guesses, minlength=scores.shape[1])
-    rank = np.arange(len(order)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
-    chosen = order[(rank + 1 <= share * sizes[guesses[order]]) & (best > runner_up)[order]]
-    added = csr_array(
-        (np.ones(len(chosen), np.float32), (unlabelled[chosen], guesses[chosen])), fold.labels.shape
-    )
+    ranks = documents + 1 - np.repeat(np.cumsum(sizes) - sizes, sizes)
+    chosen = order[(ranks <= share * sizes[guesses[order]]) & (margins[order] > 0)]
+    return _with_guesses(fold, pool, chosen, guesses[chosen])
+
+
+def _with_likely(fold: Fold, pool: Pool, log_odds: np.ndarray) -> Fold:
+    """Add every label that is likelier than not."""
+    return _with_guesses(fold, pool, *np.nonzero(log_odds[: len(pool.rows)] > 0))
+
+
+def _with_guesses(fold: Fold, pool: Pool, documents: np.ndarray, classes: np.ndarray) -> Fold:
+    rows = pool.rows[documents]
+    added = csr_array((np.ones(len(rows), np.float32), (rows, classes)), fold.labels.shape)
     weights = fold.weights.copy()
-    weights[unlabelled[chosen]] = _GUESS_WEIGHT
+    weights[rows] = _GUESS_WEIGHT * pool.weights[documents]
     return Fold(fold.labels + added, weights, fold.scored)

@@ -35,6 +35,13 @@ def character_scales(ratios: np.ndarray) -> np.ndarray:
     return scales
 
 
+def equal_scales(n_features: int) -> np.ndarray:
+    """s_f = 1, for features that are not counts."""
+    scales = lane_rows(n_features, LANES)
+    scales[:] = 1
+    return scales
+
+
 def fit_svm(
     matrix: csr_array, problems: Problems, scales: np.ndarray, seed: int
 ) -> tuple[np.ndarray, np.ndarray]:

@@ -1,5 +1,6 @@
 """Train the ensemble on a corpus, and freeze it as a `Model`."""
 
+from topicboost.model.encoder_scorer import EncoderScorer
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -45,7 +46,7 @@ def train(
     labels = corpus.labels()
     # With labels plentiful, topics and self-training add nothing, and so are not paid for.
     share = corpus.room_for_unlabelled()
-    uses_pool = share * corpus.n_unlabelled >= max(corpus.n_labelled / 2, 1)
+    uses_pool = share * corpus.n_unlabelled >= max(corpus.n_labelled / 2 * (not distil), 1)
     shards = corpus.deal(share if uses_pool else 0)
     features = Features.choose(shards, len(labels.names))
     if uses_pool:
@@ -57,7 +58,7 @@ def train(
     elif describe:
         topics = _describing_topics(corpus, shards, seed)
     with progress.step("Training the ensemble"):
-        fits = shards.map(fit_shard, shards.share(features), Recipe(corpus.multilabel, seed, every_row))
+        fits = shards.map(fit_shard, shards.share(features), Recipe(corpus.multilabel, seed, every_row, distil))
         fit = average(fits)
     labels = replace(fit.calibrated(labels), at_least_one=all(shards.map(_all_have_labels).fetch()))
     about = {
@@ -69,6 +70,8 @@ def train(
     model = Model(
         corpus.tokenizer, scorers, fit.bias.astype(np.float64), labels, topics, corpus.fields, about
     )
+    if not distil:
+        model = replace(model, encoder=corpus.encoder)
     return Trained(model, shards, fits)
 
 
@@ -84,13 +87,15 @@ def _scorers(features: Features, weights: np.ndarray, corpus: Corpus) -> Iterato
     """A scorer for each block of `weights` that is used."""
     terms, ngrams = features.terms, features.ngrams
     n_ngrams = len(ngrams.features.keys) if ngrams else 0
-    by_term, by_ngram, _ = np.split(weights, np.cumsum([len(terms.keys), n_ngrams]))
+    by_term, by_ngram, by_dimension = np.split(weights, np.cumsum([len(terms.keys), n_ngrams]))
     # Prediction looks up subwords only for unseen words, so each known word takes its own along.
     by_term[: terms.n_words] = terms.word_matrix(features.words) @ by_term
     centre = not corpus.multilabel
     yield WordScorer(terms, Weights.quantise(by_term, centre))
     if ngrams and by_ngram.any():
         yield CharacterScorer(ngrams.features, Weights.quantise(ngrams.prefixes @ by_ngram, centre))
+    if by_dimension.any():
+        yield EncoderScorer(corpus.encoder, by_dimension.copy())
 
 
 def _describing_topics(corpus: Corpus, shards: Shards[Part], seed: int) -> FittedTopics:

@@ -61,8 +61,12 @@ class CharacterFeatures:
         return CharacterFeatures(self.keys[rows], self.squares[rows])
 
     def rows(self, tokens: Tokens) -> SparseRows:
-        """The longest known n-gram at each character, with one over the document's length as its value."""
-        return SparseRows(*_longest_known(*Characters.of(tokens), self.table, self.squares))
+        """The longest known n-gram at each character, with the values that give each row unit length.
+
+        The row of a document that is too long to be read whole is shorter, as the words see all of it.
+        """
+        lengths = np.diff(tokens.bounds)
+        return SparseRows(*_longest_known(*Characters.of(tokens), lengths, self.table, self.squares))
 
 
 @helper
@@ -129,7 +133,7 @@ def _all_ngrams(codes: np.ndarray, indptr: np.ndarray) -> np.ndarray:
 
 @kernel
 def _longest_known(
-    codes: np.ndarray, bounds: np.ndarray, tokens: np.ndarray, table: np.ndarray, squares: np.ndarray
+    codes: np.ndarray, bounds: np.ndarray, tokens: np.ndarray, lengths: np.ndarray, table: np.ndarray, squares: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     indptr, indices = np.empty(len(bounds), np.int64), np.empty(len(codes), np.int32)
     data, positions = np.empty(len(codes), np.float32), np.empty(len(codes), np.int32)
@@ -146,7 +150,8 @@ def _longest_known(
                 indices[np.uint64(size)], positions[np.uint64(size)] = row, tokens[np.uint64(start)]
                 squared_length += squares[np.uint64(row)]
                 size += 1
-        for cell in range(indptr[document], size):
-            data[np.uint64(cell)] = 1 / np.sqrt(squared_length)
+        if size > indptr[document]:
+            share_read = (tokens[bounds[document + 1] - 1] + 1) / lengths[document]
+            data[indptr[document] : size] = np.sqrt(share_read / squared_length)
         indptr[document + 1] = size
     return indptr, indices[:size], data[:size], positions[:size]

@@ -10,6 +10,19 @@ from topicboost.training.losses import STOPPING, Targets, logistic_loss, softmax
 # The logs of slope and bend: where the fit stays when there is little to go by, and how far it may go.
 _EXPECTED = np.log([1.0, 0.05])
 _BOUNDS = [(-3, 3), (-7, 1)]
+# Without labels to check by, a model claims this much of the way from chance to certainty. Names alone, with no
+# encoder, got about that far on the hardest corpus tried.
+_UNCHECKED_CONFIDENCE = 0.4
+
+
+def cautious_calibration(scores: np.ndarray) -> Calibration:
+    """A calibration for `scores` that no label can check. It keeps their order, and claims little."""
+    chance = 1 / scores.shape[1]
+    wanted = chance + _UNCHECKED_CONFIDENCE * (1 - chance)
+    bend = float(np.exp(_EXPECTED[1]))
+    candidates = [Calibration(slope, bend) for slope in np.exp(np.linspace(*_BOUNDS[0], 60)).tolist()]
+    means = np.array([own.probabilities(scores, False).max(axis=1).mean() for own in candidates])
+    return candidates[max(np.searchsorted(means, wanted) - 1, 0)] if means[-1] > wanted else Calibration(1, bend)
 
 
 def fit_calibration(
