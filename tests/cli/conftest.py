@@ -30,6 +30,14 @@ def data(tmp_path_factory):
 
 
 @pytest.fixture(scope="package")
+def new_data(data):
+    """Like `data`, with other texts."""
+    return write_csv(
+        data.with_name("new.csv"), ["id", "Remark", "Kind"], zip(range(120), *documents(seed=1), strict=True)
+    )
+
+
+@pytest.fixture(scope="package")
 def model(data):
     path = data.with_name("model.topicboost")
     assert run(["train", str(data), "-o", str(path)]) == 0

@@ -16,12 +16,12 @@ TEXTS, LABELS = documents()
         ["--topic-model", "svd-lda", "--topics", "auto"],
     ],
 )
-def test_train_then_test(topicboost, data, tmp_path, options):
+def test_train_then_test(topicboost, data, new_data, tmp_path, options):
     trained = topicboost("train", data, "-o", tmp_path / "model", *options)
     assert trained.out == ""
     assert "text from 'Remark', label from 'Kind'" in trained.err
-    assert "Held-out estimate" in trained.err
-    scores = json.loads(topicboost("test", tmp_path / "model", data, "--json").out)
+    assert "Estimated accuracy" in trained.err
+    scores = json.loads(topicboost("test", tmp_path / "model", new_data, "--json").out)
     assert scores["documents"] == 120
     assert min(scores["accuracy"], scores["macro_f1"], scores["micro_f1"]) > 0.9
     assert set(scores["labels"]["space"]) == {"precision", "recall", "f1", "support"}

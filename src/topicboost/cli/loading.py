@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from cyclopts import Parameter
 
+import topicboost
 from topicboost.cli.console import say
 from topicboost.errors import SettingError
 from topicboost.limits import TOPICS, check_limit
 
 if TYPE_CHECKING:
     from topicboost.corpus.corpus import Corpus
-    from topicboost.corpus.from_files import Input
+    from topicboost.tables import Input
     from topicboost.topics.base import TopicModel
 
 TopicKind = Annotated[
@@ -43,15 +44,20 @@ def topic_settings(kind: str | None, topics: str | None, rank: str | None) -> di
     return settings
 
 
-def topic_model_of(kind: str | None, settings: dict[str, Any], default_size: int, seed: int) -> "TopicModel":
-    import topicboost
+def topic_class(kind: str | None) -> type["TopicModel"]:
+    """The class that a value of --topic-model names; by default, LDA."""
+    return getattr(topicboost, (kind or "lda").replace("-", "").upper())
 
-    name = (kind or "lda").replace("-", "").upper()
-    return getattr(topicboost, name)(**{"n_components": default_size, "random_state": seed, **settings})
+
+def topic_model_of(kind: str | None, settings: dict[str, Any], default_size: int, seed: int) -> "TopicModel":
+    """An unfitted topic model with the `topic_settings`."""
+    return topic_class(kind)(**{"n_components": default_size, "random_state": seed, **settings})
 
 
 @contextlib.contextmanager
-def corpus_from(inputs: Sequence["Input"], cluster: str | None) -> Iterator["Corpus"]:
+def corpus_from(
+    inputs: Sequence["Input"], cluster: str | None, keep_text: bool = False
+) -> Iterator["Corpus"]:
     """Read the inputs, here or on a cluster that stays open for the block, and say what was read."""
     from topicboost.corpus.from_files import Reader, read_corpus, read_here
 
@@ -61,16 +67,22 @@ def corpus_from(inputs: Sequence["Input"], cluster: str | None) -> Iterator["Cor
             from topicboost.cluster import connect, reader_on
 
             reader = reader_on(stack.enter_context(connect(cluster)))
-        corpus, notes = read_corpus(inputs, reader)
+        corpus, notes = read_corpus(inputs, reader, keep_text)
         say(*notes)
         if corpus.label_counts:
-            counts = sorted(corpus.label_counts.items(), key=lambda item: -item[1])
-            listed = ", ".join(f"{label} ({count:,})" for label, count in counts[:_LISTED_LABELS])
-            more = f" and {len(counts) - _LISTED_LABELS:,} more" * (len(counts) > _LISTED_LABELS)
-            kind = "labels, several to a document" if corpus.multilabel else "labels"
-            say(f"{corpus.n_labelled:,} labelled documents, {corpus.n_unlabelled:,} unlabelled.")
-            say(f"{len(counts):,} {kind}: {listed}{more}.")
+            say(*_describe_labels(corpus))
         yield corpus
+
+
+def _describe_labels(corpus: "Corpus") -> Iterator[str]:
+    counts = sorted(corpus.label_counts.items(), key=lambda item: -item[1])
+    listed = ", ".join(f"{label} ({count:,})" for label, count in counts[:_LISTED_LABELS])
+    if len(counts) > _LISTED_LABELS:
+        listed += f" and {len(counts) - _LISTED_LABELS:,} more"
+    yield f"{corpus.n_labelled:,} labelled documents, {corpus.n_unlabelled:,} unlabelled."
+    yield f"{len(counts):,} labels{' (multi-label)' * corpus.multilabel}: {listed}."
+    if len(counts) > 2 and set(map(str, corpus.label_counts)) == set(map(str, range(-1, len(counts) - 1))):
+        yield "-1 was read as a label. If it marks unlabelled rows, as in scikit-learn, empty those cells."
 
 
 @contextlib.contextmanager

@@ -18,7 +18,9 @@ from topicboost.training.stacking import ClassPrior
 
 _LEAST_POOL = 20  # documents
 _SPREAD_DOCUMENTS = 500  # enough to measure how far a member's scores lie apart
-_FLOOD = 0.5  # A class floods the pool if this share of the pool is a surplus of it, beyond its labels' share.
+_FLOOD = (
+    0.5  # A class floods the pool if this share of the pool is a surplus of it, beyond its labels' share.
+)
 
 
 class Recipe(NamedTuple):
@@ -45,7 +47,11 @@ def fit_shard(part: Part, features: Features, recipe: Recipe) -> ShardFit:
         if not recipe.distil:
             return fit
         kept = {name: member for name, member in members.items() if ROLES[name].reads != VECTORS}
-        return combine(kept, design, validation)._replace(teacher=fit.held_out)
+        student = combine(kept, design, validation)
+        if not validation.weights.any():
+            return student
+        lost = validation.hits(fit.held_out.probabilities) - validation.hits(student.held_out.probabilities)
+        return student._replace(distillation_cost=lost / float(validation.weights.sum()))
 
 
 def _validation(part: Part, groups: np.ndarray, recipe: Recipe) -> Validation:
@@ -91,7 +97,8 @@ def _with_pool(
     encoder_share = sum(share for name, share in shares.items() if ROLES[name].reads == VECTORS)
     students = fit_students(design, guess_labels(design, pool, first_guess, encoder_share, validation), seed)
     # More held-out rows lost than chance would explain: the pool is about something else.
-    lost = validation.hits(scores["words"]) - validation.hits(students["self-training"].scores)
+    before, after = (validation.held_out(own.scores) for own in (members["words"], students["self-training"]))
+    lost = validation.hits(before) - validation.hits(after)
     return without_pool if lost > np.sqrt(validation.weights.sum()) / 2 else members | students
 
 

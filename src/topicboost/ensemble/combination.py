@@ -31,7 +31,9 @@ def combine(members: dict[str, Member], design: Design, validation: Validation) 
     probabilities = calibration.probabilities(held_out, multilabel)
     thresholds = np.empty(0)
     if multilabel:
-        thresholds = fit_thresholds(probabilities, validation.labels.astype(bool).toarray(), validation.weights)
+        thresholds = fit_thresholds(
+            probabilities, validation.labels.astype(bool).toarray(), validation.weights
+        )
     return ShardFit(
         *_added(members, stack, design, validation, held_out),
         np.array(calibration),

@@ -28,7 +28,9 @@ def uncentred(member: Member, vectors: np.ndarray) -> Member:
 def discriminant_member(vectors: np.ndarray, folds: Sequence[Fold]) -> Member:
     """Linear discriminant analysis, which needs fewer examples of a class than the SVM does."""
     fits = thread_map(lambda fold: _discriminant(vectors, fold), folds)
-    scores = [vectors[fold.scored] @ weights + bias for fold, (weights, bias) in zip(folds, fits, strict=True)]
+    scores = [
+        vectors[fold.scored] @ weights + bias for fold, (weights, bias) in zip(folds, fits, strict=True)
+    ]
     return Member(scores, *fits[-1])
 
 

@@ -64,7 +64,9 @@ def fit_students(design: Design, guessed: Sequence[Fold], seed: int) -> dict[str
     return members
 
 
-def _solve_words(name: str, bayes_name: str | None, seed: int, matrix: csr_array, problems: Problems) -> Solutions:
+def _solve_words(
+    name: str, bayes_name: str | None, seed: int, matrix: csr_array, problems: Problems
+) -> Solutions:
     counts = FeatureCounts(matrix, problems)
     yield name, *fit_svm(matrix, problems, word_scales(counts.ratios()), seed)
     if bayes_name:

@@ -5,7 +5,6 @@ which moves each class towards a cluster of the pool. That helps when classes ar
 when they are many and close, so held-out rows decide how far the result counts beside the first guess.
 """
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np

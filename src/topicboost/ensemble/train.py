@@ -1,6 +1,5 @@
 """Train the ensemble on a corpus, and freeze it as a `Model`."""
 
-from topicboost.model.encoder_scorer import EncoderScorer
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -14,6 +13,7 @@ from topicboost.ensemble.assembly import Recipe, fit_shard
 from topicboost.ensemble.design import Features
 from topicboost.ensemble.embedding import Embedding, coarse_to_fine, most_topics
 from topicboost.model.character_scorer import CharacterScorer
+from topicboost.model.encoder_scorer import EncoderScorer
 from topicboost.model.model import Model
 from topicboost.model.scorer import Scorer
 from topicboost.model.weights import Weights
@@ -53,19 +53,25 @@ def train(
         features = features.no_commoner_than_labelled(shards)
     topics = None
     if uses_pool or topic_model is not None:
-        topics, embedding = _deciding_topics(corpus, shards, topic_model, uses_pool, seed)
+        topics, embedding = _deciding_topics(corpus, shards, topic_model, share * uses_pool, seed)
         features = features._replace(embedding=embedding)
     elif describe:
         topics = _describing_topics(corpus, shards, seed)
     with progress.step("Training the ensemble"):
-        fits = shards.map(fit_shard, shards.share(features), Recipe(corpus.multilabel, seed, every_row, distil))
+        fits = shards.map(
+            fit_shard, shards.share(features), Recipe(corpus.multilabel, seed, every_row, distil)
+        )
         fit = average(fits)
     labels = replace(fit.calibrated(labels), at_least_one=all(shards.map(_all_have_labels).fetch()))
-    about = {
+    about: dict[str, Any] = {
         "method": "topicboost",
         "members": fit.members,
         "unlabelled": round(share * corpus.n_unlabelled * uses_pool),
     }
+    if corpus.encoder is not None:
+        about["encoder"] = corpus.encoder.name
+    if distil:
+        about["distillation_cost"] = fit.distillation_cost
     scorers = tuple(_scorers(features, fit.weights, corpus))
     model = Model(
         corpus.tokenizer, scorers, fit.bias.astype(np.float64), labels, topics, corpus.fields, about
@@ -105,15 +111,21 @@ def _describing_topics(corpus: Corpus, shards: Shards[Part], seed: int) -> Fitte
 
 
 def _deciding_topics(
-    corpus: Corpus, shards: Shards[Part], chosen: TopicModel | None, uses_pool: bool, seed: int
+    corpus: Corpus, shards: Shards[Part], chosen: TopicModel | None, pool_share: float, seed: int
 ) -> tuple[FittedTopics, Embedding]:
     """Topics that never see the labels, or the held-out scores would flatter them."""
-    n_documents = corpus.n_labelled + uses_pool * corpus.n_unlabelled
-    whole = TopicCorpus.of(shards)
-    models = [whole.fit(model) for model in ([chosen] if chosen else coarse_to_fine(n_documents, seed))]
+    n_documents = corpus.n_labelled + round(pool_share * corpus.n_unlabelled)
+    # Once a pool is used, new labels leave the documents the same, or nearly so, and the topics with them.
+    cache = corpus.cache if pool_share and chosen is None else {}
+    if (key := ("ensemble topics", seed)) not in cache:
+        counted = TopicCorpus.of(shards)
+        unfitted = coarse_to_fine(n_documents, seed) if chosen is None else [chosen]
+        cache[key] = counted, [counted.fit(model) for model in unfitted]
+    counted, models = cache[key]
     size = _readable_size(corpus, n_documents)
     nearest = min(models, key=lambda model: abs(model.n_components_ - size))
-    return whole.describe(nearest, list(corpus.label_counts)), Embedding.of(whole, models)
+    described = replace(counted, shards=shards).describe(nearest, list(corpus.label_counts))
+    return described, Embedding.of(counted, models)
 
 
 def _readable_size(corpus: Corpus, n_documents: int) -> int:

@@ -50,9 +50,9 @@ class Validation(NamedTuple):
         """How far the final fit's scores for one document lie apart."""
         return spread(scores[-1][-len(self.folds[-1].scored) :])
 
-    def hits(self, scores: Scores) -> float:
+    def hits(self, held_out: np.ndarray) -> float:
         """The weight of the rows for which the held-out scores rank a true label first."""
-        best = self.held_out(scores).argmax(axis=1)
+        best = held_out.argmax(axis=1)
         return float(self.labels.toarray()[np.arange(len(best)), best] @ self.weights)
 
     def shares(self, members: Mapping[str, Scores], stack: Stack) -> dict[str, float]:

@@ -133,7 +133,12 @@ def _all_ngrams(codes: np.ndarray, indptr: np.ndarray) -> np.ndarray:
 
 @kernel
 def _longest_known(
-    codes: np.ndarray, bounds: np.ndarray, tokens: np.ndarray, lengths: np.ndarray, table: np.ndarray, squares: np.ndarray
+    codes: np.ndarray,
+    bounds: np.ndarray,
+    tokens: np.ndarray,
+    lengths: np.ndarray,
+    table: np.ndarray,
+    squares: np.ndarray,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     indptr, indices = np.empty(len(bounds), np.int64), np.empty(len(codes), np.int32)
     data, positions = np.empty(len(codes), np.float32), np.empty(len(codes), np.int32)

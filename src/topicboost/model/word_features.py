@@ -104,7 +104,15 @@ class WordFeatures:
     def _cells(self, tokens: Tokens, terms: tuple[np.ndarray, ...]) -> tuple[SparseRows, np.ndarray]:
         pairs = find_all(self.table, tokens.pairs())
         words = tally(tokens.ids, tokens.bounds, ONES)
-        *cells, known = _weigh(*words, *tally(pairs, tokens.bounds, ONES), *terms, self.idf, self.unseen_idf)
+        *cells, known = _weigh(
+            *words,
+            *tally(pairs, tokens.bounds, ONES),
+            tokens.opening_ends(_OPENING),
+            tokens.opening_ends(_LEAD),
+            *terms,
+            self.idf,
+            self.unseen_idf,
+        )
         return SparseRows(*cells), known > 0
 
 
@@ -174,9 +182,9 @@ def _share_out(
 
 
 @helper
-def _frequency(count: np.float32, position: np.int32) -> float:
+def _frequency(count: np.float32, position: np.int32, opening_end: np.int32, lead_end: np.int32) -> float:
     damped = 1.0 if count == 1 else 1.0 + np.log(count)
-    return damped + _OPENING_BONUS * (position < _OPENING) + _LEAD_BONUS * (position < _LEAD)
+    return damped + _OPENING_BONUS * (position < opening_end) + _LEAD_BONUS * (position < lead_end)
 
 
 @kernel
@@ -189,6 +197,8 @@ def _weigh(
     pairs: np.ndarray,
     pair_counts: np.ndarray,
     pair_positions: np.ndarray,
+    opening_ends: np.ndarray,
+    lead_ends: np.ndarray,
     word_rows: np.ndarray,
     term_bounds: np.ndarray,
     term_columns: np.ndarray,
@@ -207,9 +217,10 @@ def _weigh(
     size = bounds[0] = 0
     for document in range(len(known)):
         squares, known[document] = 0.0, 0
+        opening_end, lead_end = opening_ends[document], lead_ends[document]
         for cell in range(word_bounds[document], word_bounds[document + 1]):
             word, position = np.uint64(words[cell]), word_positions[cell]
-            weight = _frequency(word_counts[cell], position)
+            weight = _frequency(word_counts[cell], position, opening_end, lead_end)
             weight *= idf[np.uint64(word_rows[word])] if word_rows[word] >= 0 else unseen_idf
             squares += weight * weight
             known[document] += word_known[word]
@@ -223,7 +234,11 @@ def _weigh(
                 size += 1
         for cell in range(pair_bounds[document], pair_bounds[document + 1]):
             at, position = np.uint64(size), pair_positions[cell]
-            weight = _PAIR_WEIGHT * _frequency(pair_counts[cell], position) * idf[np.uint64(pairs[cell])]
+            weight = (
+                _PAIR_WEIGHT
+                * _frequency(pair_counts[cell], position, opening_end, lead_end)
+                * idf[np.uint64(pairs[cell])]
+            )
             columns[at], values[at], positions[at] = pairs[cell], weight, position
             size += 1
         scale = np.float32(1 / np.sqrt(max(squares, 1e-12)))

@@ -22,7 +22,9 @@ def cautious_calibration(scores: np.ndarray) -> Calibration:
     bend = float(np.exp(_EXPECTED[1]))
     candidates = [Calibration(slope, bend) for slope in np.exp(np.linspace(*_BOUNDS[0], 60)).tolist()]
     means = np.array([own.probabilities(scores, False).max(axis=1).mean() for own in candidates])
-    return candidates[max(np.searchsorted(means, wanted) - 1, 0)] if means[-1] > wanted else Calibration(1, bend)
+    return (
+        candidates[max(np.searchsorted(means, wanted) - 1, 0)] if means[-1] > wanted else Calibration(1, bend)
+    )
 
 
 def fit_calibration(

@@ -27,7 +27,7 @@ class ShardFit(NamedTuple):
     thresholds: np.ndarray  # empty unless the data is multi-label
     held_out: HeldOut
     members: dict[str, float] | None = None  # each member's share of the weight
-    teacher: HeldOut | None = None  # from the ensemble with its encoder, if this one is distilled from it
+    distillation_cost: float | None = None  # the held-out accuracy that leaving out an encoder lost
 
     def calibrated(self, labels: Labels) -> Labels:
         """`labels` with this fit's calibration and thresholds."""
@@ -53,7 +53,7 @@ def average(fits: Shards[ShardFit]) -> ShardFit:
 
 
 def _without_held_out(fit: ShardFit) -> ShardFit:
-    return fit._replace(held_out=HeldOut(np.empty(0), np.empty(0)), teacher=None)
+    return fit._replace(held_out=HeldOut(np.empty(0), np.empty(0)))
 
 
 def _added(first: ShardFit, second: ShardFit) -> ShardFit:
