@@ -7,7 +7,7 @@ from topicboost.frames import ResultList
 from topicboost.model.explanation import OTHER_WORDS, Evidence, Explanation
 from topicboost.model.level_scorer import LevelScorer
 from topicboost.model.parts import ModelParts, inputs_of, score_inputs, scorer_of
-from topicboost.model.scorer import Attribution
+from topicboost.model.scorer import Attribution, Inputs
 from topicboost.text.documents import Documents, Label
 from topicboost.text.tokens import Tokens
 
@@ -34,7 +34,7 @@ def explain_document(
         baseline = float(model.bias @ direction + terms.baseline)
         by_token = _by_token(tokens, terms)
         words = _by_term(text, spans, terms)
-        topics = _by_topic(model, tokens, by_token, terms.by_topic)
+        topics = _by_topic(model, inputs, by_token, terms.by_topic)
     return Explanation(
         text=text,
         label=model.labels.names[target],
@@ -114,17 +114,17 @@ def _by_token(tokens: Tokens, terms: Attribution) -> np.ndarray:
 
 
 def _by_topic(
-    model: ModelParts, tokens: Tokens, by_token: np.ndarray, weights: np.ndarray | None
+    model: ModelParts, inputs: Inputs, by_token: np.ndarray, weights: np.ndarray | None
 ) -> list[Evidence]:
     """The tokens' weights by the topics that the tokens have in this document, unless `weights` has them."""
     topics = model.topic_model
     if topics is None:
         return [Evidence(OTHER_WORDS, float(by_token.sum()))]
-    columns = topics.counter.columns(tokens)
+    columns = topics.counter.columns(inputs.tokens)
     if weights is None:
         words, numbers = np.unique(columns[columns >= 0], return_inverse=True)
         by_word = np.bincount(numbers, by_token[columns >= 0], len(words))
-        weights = by_word @ topics.space.responsibilities(words, topics.mixes(tokens)[0])
+        weights = by_word @ topics.space.responsibilities(words, topics.mixes(*inputs)[0])
     named = [
         Evidence(topic.name, weight, topic.number)
         for topic, weight in zip(topics.listing, weights.tolist(), strict=True)

@@ -66,6 +66,10 @@ def unpack(arrays: Arrays, pretrained: Any = None) -> ModelParts:
     n_classes = len(labels.names)
     topics = unpack_topics(stored, labels.names) if "topics" in facts else None
     encoder = unpack_encoder(stored, pretrained)
+    if topics is not None and topics.encoded is not None:
+        require(
+            typed(encoder, Encoder).dimensions == len(topics.encoded.weights), "its topics lack their encoder"
+        )
     return ModelParts(
         tokenizer,
         tuple(_unpack_scorer(name, stored, n_classes, topics, encoder) for name in _scorer_names(facts)),

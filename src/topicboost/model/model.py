@@ -16,7 +16,7 @@ from topicboost.model.attribution import explain_document
 from topicboost.model.contents import pack, unpack
 from topicboost.model.explanation import Explanation
 from topicboost.model.file import read_arrays, write_arrays
-from topicboost.model.parts import ModelParts, score_documents, topics_of
+from topicboost.model.parts import ModelParts, inputs_of, score_documents, topics_of
 from topicboost.text.documents import Label, as_documents
 from topicboost.topic_space.fitted import Topic
 
@@ -139,7 +139,10 @@ class Model(ModelParts):
         -------
         numpy.ndarray of shape (texts, topics)
         """
-        return topics_of(self).mixes(self.tokenizer.tokenize(as_documents(texts, self.fields)))
+        topics, documents = topics_of(self), as_documents(texts, self.fields)
+        if topics.encoded is None:
+            return topics.mixes(self.tokenizer.tokenize(documents))
+        return topics.mixes(*inputs_of(self, documents))
 
     def save(self, path: StrPath) -> None:
         """Write the model as one file, whole or not at all.

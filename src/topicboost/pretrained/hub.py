@@ -53,7 +53,8 @@ def _download(name: str, revision: str | None) -> Path:
             f"{name} lacks one of {', '.join(REQUIRED_FILES)}, so topicboost cannot run it. Choose another."
         ) from error
     except (OSError, RuntimeError, errors.HTTPError) as error:
-        cause = (str(error).strip() or type(error).__name__).splitlines()[0].rstrip(".")
+        origin = error.__cause__ or error  # The client wraps every failure in one general message.
+        cause = (str(origin).strip() or type(origin).__name__).splitlines()[0].rstrip(".")
         raise SettingError(
             f"Cannot download {name} ({cause}). Check the name, the connection, the free disk space and that "
             f"HF_HUB_OFFLINE is not set. Or run `hf download {name} --local-dir FOLDER` on another machine, "
