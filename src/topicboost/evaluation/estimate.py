@@ -1,5 +1,6 @@
 """The estimate of accuracy that training gives, and the sentences that state it."""
 
+from math import nan
 from typing import Any, Literal, NamedTuple
 
 from topicboost.evaluation.metrics import Evaluation
@@ -8,6 +9,7 @@ _CONFUSIONS_LISTED = 3
 _ROWS = {
     "unlabelled": "the unlabelled rows",
     "collection": "the rows not yet labelled",
+    "balanced": "rows in which the labels are equally common",
     "similar": "rows like the labelled ones",
 }
 
@@ -27,9 +29,10 @@ class Estimate(NamedTuple):
         How many labelled documents were held out and checked, counting copies once.
     random : int
         How many of them are a random sample drawn by `suggest`; 0 if none was found.
-    about : {"unlabelled", "collection", "similar"}
+    about : {"unlabelled", "collection", "balanced", "similar"}
         Which rows the figure is for: the unlabelled rows given to training, the rest of the collection that
-        `suggest` drew from, or rows like the labelled ones.
+        `suggest` drew from, or rows like the labelled ones, which are "balanced" if the labels have the
+        same number of rows each.
 
     Examples
     --------
@@ -46,7 +49,7 @@ class Estimate(NamedTuple):
     baseline: float
     documents: int
     random: int
-    about: Literal["unlabelled", "collection", "similar"]
+    about: Literal["unlabelled", "collection", "balanced", "similar"]
 
     @property
     def rows(self) -> str:
@@ -93,6 +96,11 @@ class HeldOutEvaluation(Evaluation):
     """
 
     estimate: Estimate | None = None
+
+    @property
+    def accuracy(self) -> float:
+        """The estimate's accuracy."""
+        return self.estimate.accuracy if self.estimate else nan
 
     @property
     def interval(self) -> tuple[float, float]:
