@@ -1,67 +1,107 @@
-"""What `suggest` gains over random choice, and what `audit` finds beside cleanlab."""
+"""How true the estimate stays while `suggest` chooses the labels, and what that gains over random choice."""
 
+from collections.abc import Iterable
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import cross_val_predict
 
 from benchmarks.corpora import Split, splits
-from benchmarks.peers import spaced, tfidf
 from benchmarks.tables import markdown, score
-from topicboost import TopicBoostClassifier, audit, suggest
+from topicboost import TopicBoostClassifier, suggest
+from topicboost.corpus.from_python import corpus_of
 
-DRAWS, BATCHES, BATCH = 5, 3, 100
-AUDITS = 3
+NEEDS = ("stackoverflow", "ag_news", "20news", "russian_intents")
+ROWS, FIRST, BATCHES, BATCH, DRAWS = 5_000, 60, 4, 100, 5
+
+
+class Step(NamedTuple):
+    """One model of the loop."""
+
+    truth: float  # its accuracy on the rows without a label
+    estimate: float
+    low: float
+    high: float
+
+
+class Collection:
+    """Rows whose labels are known, and are handed out on request."""
+
+    def __init__(self, rows: Split) -> None:
+        self.rows = rows
+        self.corpus = corpus_of(rows.fields)  # Relabelling keeps the topics, which saves most of the time.
+
+    def fit(self, labelled: list[int], pool: bool) -> TopicBoostClassifier:
+        if not pool:
+            return TopicBoostClassifier().fit(*self.rows.take(labelled))
+        labels = [label and (label,) for label in self.rows.labels_of(labelled)]
+        return TopicBoostClassifier()._fit_corpus(self.corpus.relabelled(labels))
+
+    def judge(self, classifier: TopicBoostClassifier, labelled: list[int]) -> Step:
+        others = self.rows.take(np.setdiff1d(range(len(self.rows.labels)), labelled))
+        estimate = classifier.held_out_.estimate
+        return Step(others.accuracy(classifier.predict(others.fields)), *(estimate or [np.nan] * 3)[:3])
 
 
 def run(corpora: Path) -> str:
-    gains = []
-    for name in ("20news", "ag_news"):
+    estimates, gains = [], []
+    for name in NEEDS:
         train, test = splits(corpora, name)
-        for pool in (False, True):
-            chosen, random = (
-                np.mean([_label_in_batches(train, test, seed, by_model, pool) for seed in range(DRAWS)])
-                for by_model in (True, False)
+        by_pool: dict[bool, list[tuple[list[Step], list[float]]]] = {False: [], True: []}
+        for seed in range(DRAWS):
+            collection = Collection(
+                train.take(np.random.default_rng(seed).permutation(len(train.labels))[:ROWS])
             )
-            learning = "labelled and unlabelled rows" if pool else "labelled rows"
-            gains.append((name, learning, score(chosen), score(random), f"{100 * (chosen - random):+.1f}"))
-    found = [(name, *map(score, _audits(splits(corpora, name)[0]))) for name in ("20news", "sogou")]
+            for pool, draws in by_pool.items():
+                draws.append(_loop(collection, test, pool))
+        for pool, draws in by_pool.items():
+            steps, accuracies = zip(*draws, strict=True)
+            given = "yes" if pool else "no"
+            estimates.append((name, given, *_estimate_figures(steps)))
+            gains.append((name, given, *_gain_figures(accuracies)))
+    about_estimates = ("truth", "mean error", "mean absolute error", "width", "holds the truth, all steps")
+    about_gains = ("`suggest`", "random", "points", "points on the test split")
     return "\n\n".join(
         [
-            f"Accuracy from five labels a class and {BATCHES} batches of {BATCH}, mean of {DRAWS} draws.",
-            markdown(("corpus", "trained on", "`suggest`", "random", "points"), gains),
-            "With 5% of the labels changed at random: the share of that many top rows that are changed ones, "
-            f"mean of {AUDITS} draws.",
-            markdown(("corpus", "`audit`", "cleanlab on TF-IDF and logistic regression"), found),
+            f"From {FIRST} random labels and {BATCHES} batches of {BATCH} among {ROWS:,} rows, {DRAWS} draws. "
+            "The truth is the accuracy on the rows still unlabelled. Errors and the interval's width are in "
+            "points, at the last step.",
+            markdown(("corpus", "pool given", *about_estimates), estimates),
+            "The accuracy on the rows still unlabelled at the last step, beside as many random labels.",
+            markdown(("corpus", "pool given", *about_gains), gains),
         ]
     )
 
 
-def _label_in_batches(train: Split, test: Split, seed: int, by_model: bool, pool: bool) -> float:
-    rows, random = train.draw(5, seed), np.random.default_rng(seed)
+def _loop(collection: Collection, test: Split, pool: bool) -> tuple[list[Step], list[float]]:
+    """The steps; and the last accuracy, by `suggest` and at random, on the other rows and on `test`."""
+    rows, labelled, steps = collection.rows, list(range(FIRST)), []
+    for batch in range(BATCHES + 1):
+        classifier = collection.fit(labelled, pool)
+        steps.append(collection.judge(classifier, labelled))
+        if batch < BATCHES:
+            labelled += [
+                found.row for found in suggest(classifier, rows.fields, rows.labels_of(labelled), n=BATCH)
+            ]
+    at_random = list(range(len(labelled)))
+    control = collection.fit(at_random, pool)
+    on_test = [test.accuracy(model.predict(test.fields)) for model in (classifier, control)]
+    return steps, [steps[-1].truth, collection.judge(control, at_random).truth, *on_test]
 
-    def fit() -> TopicBoostClassifier:
-        few = train.take(rows)
-        return TopicBoostClassifier().fit(*((train.fields, train.labels_of(rows)) if pool else few))
 
-    for _ in range(BATCHES):
-        if by_model:
-            rows += [found.row for found in suggest(fit(), train.fields, train.labels_of(rows), n=BATCH)]
-        else:
-            rows += random.choice(np.setdiff1d(range(len(train.labels)), rows), BATCH, replace=False).tolist()
-    return test.accuracy(fit().predict(test.fields))
+def _estimate_figures(draws: Iterable[list[Step]]) -> list[str]:
+    truth, estimate, low, high = np.array(list(draws)).transpose(2, 0, 1)
+    errors, holds = 100 * (estimate - truth)[:, -1], (low <= truth) & (truth <= high)
+    return [
+        score(truth[:, -1].mean()),
+        f"{errors.mean():+.1f}",
+        f"{np.abs(errors).mean():.1f}",
+        f"{100 * (high - low)[:, -1].mean():.1f}",
+        f"{holds.sum()} of {np.isfinite(estimate).sum()}",
+    ]
 
 
-def _audits(train: Split) -> np.ndarray:
-    from cleanlab.rank import get_label_quality_scores
-
-    features, found = tfidf(train, min_df=2).fit_transform(spaced(train)), []
-    for seed in range(AUDITS):
-        labels, changed = train.mislabelled(seed)
-        ours = [suspect.row for suspect in audit(train.fields, labels, n=len(changed))]
-        regression = LogisticRegression(max_iter=200)
-        probabilities = cross_val_predict(regression, features, labels, method="predict_proba")
-        theirs = np.argsort(get_label_quality_scores(labels, probabilities))
-        found.append([np.isin(changed, rows[: len(changed)]).mean() for rows in (ours, theirs)])
-    return np.mean(found, axis=0)
+def _gain_figures(draws: Iterable[list[float]]) -> list[str]:
+    chosen, random, chosen_on_test, random_on_test = np.mean(list(draws), axis=0)
+    gains = chosen - random, chosen_on_test - random_on_test
+    return [score(chosen), score(random), *(f"{100 * gain:+.1f}" for gain in gains)]

@@ -53,7 +53,7 @@ def audit(
     check_rows_output(output, data, overwrite)
     with working(threads), rereadable(data) as paths:
         inputs = reading.open_inputs(paths)
-        with corpus_from(inputs, None) as corpus:
+        with corpus_from(inputs, None, keep_text=pretrained is not None) as corpus:
             result = audit_corpus(corpus, n, seed, pretrained)
         sources = [given.source for given in inputs]
         places = _Places(sources)

@@ -8,7 +8,7 @@ from scipy.special import expit, logit
 _SUREST = 0.995  # Beyond this, a higher confidence tells nothing more.
 # The standard deviations of the priors, in log odds. They expect a calibrated model.
 _INTERCEPT_SD, _SLOPE_SD = 4.0, 0.4
-_SELECTION_SD = 0.4  # how far rows chosen for being hard may differ from others of the same confidence
+_SELECTION_SD = 0.2  # how far rows chosen for being hard may differ from others of the same confidence
 _NEWTON_STEPS, _LONGEST_STEP = 30, 1.0
 
 

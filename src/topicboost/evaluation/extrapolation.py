@@ -22,6 +22,7 @@ _HARD_ROWS_SD = 0.4  # rows that `suggest` chose for being hard
 _QUOTA_SD = 0.05  # the same number of rows for each label
 _POOL_SD = 0.03  # unlabelled rows, whose confidence comes from the final model, which may have learned them
 _SHIFT_SD = 0.3  # of the whole step from the labelled rows to the others, if no random row vouches for it
+_CHANCE = 1.5  # standard deviations that two samples may differ by before one is doubted
 _LEAST_POOL = 50  # Fewer unlabelled rows are only gaps in the label column.
 _LEAST_POOL_SHARE = 0.25  # of the collection. Fewer may be only the unfinished part of a batch of hard rows.
 _MOST_LABELLED_SHARE = 0.5  # Subtracting more of a collection than this would mostly amplify noise.
@@ -36,7 +37,9 @@ class _Sample(NamedTuple):
     gradient: np.ndarray  # of `accuracy`, in the curve's coefficients
 
     @classmethod
-    def of(cls, curve: ReliabilityCurve, confidences: np.ndarray, weights: np.ndarray, sd: float) -> "_Sample":
+    def of(
+        cls, curve: ReliabilityCurve, confidences: np.ndarray, weights: np.ndarray, sd: float
+    ) -> "_Sample":
         chances = curve.chances(confidences)
         mean = float(np.average(chances, weights=weights))
         # One imagined row, as far from the mean as a coin is, keeps a handful of rows from seeming exact.
@@ -103,7 +106,7 @@ def _without(whole: _Sample, part: _Sample, share: float) -> _Sample:
 
 def _reconciled(own: _Sample, others: _Sample) -> _Sample:
     """Both together. Labelled rows that differ by more than chance were selected somehow, and count less."""
-    unexplained = (own.accuracy - others.accuracy) ** 2 - own.variance - others.variance
+    unexplained = (own.accuracy - others.accuracy) ** 2 - _CHANCE**2 * (own.variance + others.variance)
     return _Sample.combined([own._replace(variance=own.variance + max(unexplained, 0)), others])
 
 

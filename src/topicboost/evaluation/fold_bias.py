@@ -12,11 +12,11 @@ _FOLD_SHARE = 0.8  # of the labels, that a fold's model learns from
 _LEARNING_RATE = 0.65  # A good model's error falls as about this power of the number of labels.
 # Rows from `suggest` add to that power. It avoids rows like those already labelled, so each one that is held
 # out leaves a gap.
-_HARD_LEARNING_RATE = 1.2
+_HARD_LEARNING_RATE = 1.5
 # Folds that each get the sample's own mix of classes hide that the mix is partly luck. That lowers the
 # held-out error by this many times 1 / sqrt(n) of itself.
 _LUCK_OF_THE_MIX = 0.8
-_UNCERTAINTY = 0.5  # the standard deviation of a correction, as a share of its size
+_UNCERTAINTY = 0.35  # the standard deviation of a correction, as a share of its size
 _NEAREST_TO_CERTAIN = 1e-4
 
 

@@ -20,7 +20,7 @@ _PRIOR_DOCUMENTS = (
     10  # A word's classes are smoothed by this many documents, so that a rare word seems plain.
 )
 _LEAST_ASSOCIATION = 0.01  # A word that no class favours still has something to teach.
-_BALANCE = 5  # how steeply a class loses appeal as its share of the batch fills
+_BALANCE = 1  # how steeply a class loses appeal as its share of the batch fills
 _TINY = 1e-9
 _SVD_DIMENSIONS = 50  # Few enough that texts on one subject are alike without sharing a word.
 
