@@ -7,9 +7,10 @@ import numpy as np
 
 from topicboost.model.familiarity import Familiarity
 
-# A new sample of the same subjects is never quite like the old one, so some excess is no news.
-_LEAST_RATIO = 2.0
-_MOST_CHANCE = 0.001  # Files are checked often, and false alarms would teach their reader to ignore them.
+# A new sample of the same subjects is never quite like the old one, so this many marks for each
+# expected one are no news.
+_TOLERATED = 1.5
+_MOST_CHANCE = 0.01  # Files are checked often, and false alarms would teach their reader to ignore them.
 
 
 class UnfamiliarTally:
@@ -39,11 +40,12 @@ class UnfamiliarTally:
 
     @property
     def changed(self) -> bool:
-        """Whether the excess is both large and beyond chance."""
+        """Whether the excess is larger than is tolerated, beyond chance."""
         own = self._familiarity
-        if own is None or self.share < _LEAST_RATIO * self.expected:
+        if own is None:
             return False
-        return _chance(self.unfamiliar, self.rows, own.n_marked, own.n_held_out) < _MOST_CHANCE
+        tolerated = min(round(_TOLERATED * own.n_marked), own.n_held_out)
+        return _chance(self.unfamiliar, self.rows, tolerated, own.n_held_out) < _MOST_CHANCE
 
     def describe(self) -> str:
         """The finding, for a file that has changed."""

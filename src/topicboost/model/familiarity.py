@@ -28,19 +28,28 @@ class Familiarity:
     quantiles: np.ndarray  # (2, points) float32: of the held-out probabilities, and of the similarities
     cut: float
     n_held_out: int  # the documents that the cut was set from
-    n_marked: int  # those of them that lie at the cut or beyond
+    n_marked: int  # how many of as many new documents the cut would mark
 
     @classmethod
     def fit(
-        cls, profile: WordProfile | VectorProfile, confidence: np.ndarray, similarity: np.ndarray, points: int
+        cls,
+        profile: WordProfile | VectorProfile,
+        confidence: np.ndarray,
+        similarity: np.ndarray,
+        points: int,
+        optimism: float,
     ) -> "Familiarity":
-        """Set the cut from the two signs of held-out documents, keeping `points` quantiles of each."""
+        """Set the cut from the two signs of held-out documents, keeping `points` quantiles of each.
+
+        `optimism` is how many times as many new documents as these would lie beyond the same cut.
+        """
         levels = (np.arange(points) + 0.5) / points
         quantiles = np.quantile([confidence, similarity], levels, axis=1).T.astype(np.float32, order="C")
         one_column = confidence.astype(np.float64).reshape(-1, 1), np.zeros(len(confidence), np.int64)
         surprise = np.sort(_surprise(*one_column, similarity, quantiles, 0.0))
         n_marked = max(1, int(MARKED_SHARE * (len(surprise) + 1)))
-        return cls(profile, quantiles, float(surprise[-n_marked]), len(surprise), n_marked)
+        cut = float(surprise[-max(1, round(n_marked / optimism))])
+        return cls(profile, quantiles, cut, len(surprise), n_marked)
 
     def unfamiliarity(self, inputs: Inputs, probabilities: np.ndarray) -> np.ndarray:
         """A number for each document, which is above 0 if it is unfamiliar."""

@@ -20,6 +20,9 @@ from topicboost.training.merging import ShardFit, Trained
 _LEAST_DOCUMENTS = 19  # With fewer, even the least familiar one stands for more than a twentieth.
 _MOST_TOKENS = 2_000_000  # in the sample, which bounds the time that long documents take
 _QUANTILES, _QUANTILE_BYTES = 200, 8
+# A model is surer of the unlabelled rows that it has learned from than of new ones. A cut at 5% of them marks
+# 5 to 8% of new rows, which is this many times too many.
+_OPTIMISM = 1.3
 _SHARE_OF_BUDGET = 20  # The word profile and the quantiles each take at most a twentieth of a size budget.
 
 
@@ -73,4 +76,5 @@ def _fit(
     else:
         profile, similarity = VectorProfile.fit(sample.vectors[firsts], labels[firsts])
     points = min(_QUANTILES, max(_LEAST_DOCUMENTS, most_bytes // _QUANTILE_BYTES))
-    return Familiarity.fit(profile, confidence[firsts][held_out], similarity[held_out], points)
+    optimism = _OPTIMISM if model.about.get("unlabelled") else 1
+    return Familiarity.fit(profile, confidence[firsts][held_out], similarity[held_out], points, optimism)
