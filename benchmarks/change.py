@@ -14,8 +14,8 @@ from topicboost.report.survey import Survey
 from topicboost.text.documents import as_documents
 
 WITH_A_NEW_CLASS = ("stackoverflow", "20news")
-UNCHANGED = ("stackoverflow", "clinc150", "ag_news")
-NEEDS = (*UNCHANGED, "20news")
+UNCHANGED = ("stackoverflow", "clinc150", "ag_news", "20news")
+NEEDS = UNCHANGED
 CLASSES = 5  # Every fourth of the twenty, in alphabetical order.
 OTHERS_FOR_EACH_NEW_ROW = 4
 

@@ -1,8 +1,11 @@
 """The few documents that a report shows, chosen from a stream of any length."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from topicboost.text.documents import Documents
+import numpy as np
+
+from topicboost.text.documents import OPENING_CHARACTERS, Documents
 
 Pair = tuple[int, int]
 """A true label and a predicted one. Labels go by their place in `Evaluation.names`."""
@@ -52,3 +55,30 @@ class Shortlist:
     def cases(self) -> list[Case]:
         """The cases kept, the best first."""
         return [case for _, case in self._ranked]
+
+
+class CaseSample:
+    """A random sample of at most `size` cases from a stream of any length, whatever its batches."""
+
+    def __init__(self, size: int) -> None:
+        self.offered = 0
+        self._size = size
+        self._drawn: list[tuple[float, Case]] = []  # each with its lot; the lowest lots stay
+        self._random = np.random.default_rng(0)
+
+    def offer(self, cases: Sequence[Case]) -> None:
+        """Give each case its chance."""
+        self.offered += len(cases)
+        highest = self._drawn[-1][0] if len(self._drawn) == self._size else 1
+        lots = self._random.random(len(cases))
+        self._drawn += [
+            (lots[place], cases[place].opening(OPENING_CHARACTERS))
+            for place in np.flatnonzero(lots < highest)
+        ]
+        self._drawn.sort(key=lambda item: item[0])
+        del self._drawn[self._size :]
+
+    @property
+    def cases(self) -> list[Case]:
+        """The sample, in random order."""
+        return [case for _, case in self._drawn]

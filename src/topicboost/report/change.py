@@ -10,13 +10,18 @@ from topicboost.errors import DataError
 from topicboost.model.change import UnfamiliarTally
 from topicboost.model.model import Model
 from topicboost.report import mail
-from topicboost.report.cases import Case
-from topicboost.text.documents import OPENING_CHARACTERS
+from topicboost.report.cases import Case, CaseSample
 
-_SAMPLE = 3_000  # Enough to show a theme that holds 1% of them, and grouped in about a second.
-_EXAMPLES = 8
+_SAMPLE = 2_000  # Unfamiliar documents: enough to show a theme that holds 1% of them, and quick to group.
+# Among unfamiliar documents alone, a new category splits into parts, and its own name seems a common word.
+# So they are grouped among familiar ones. In trials, these figures kept a new class whole.
+_FAMILIAR_FOR_EACH, _TOPICS = 3, 8
+_LABELS_PER_TOPIC = 8  # A model of many labels has narrow ones, which take more topics to tell apart.
+_MOST_TOPICS = 24
+_DOCUMENTS_PER_TOPIC = 15  # At least; a small file cannot fill more topics.
+_LEAST_UNFAMILIAR = 0.2  # Of a topic's documents, for it to be new: four times the usual share.
 _LEAST_GROUP = 3  # Fewer documents than this are no theme.
-_MOST_GROUPS = 8  # As many as a reader will weigh as new labels.
+_EXAMPLES = 8
 
 
 class UnfamiliarGroup(NamedTuple):
@@ -45,13 +50,13 @@ class UnfamiliarGroup(NamedTuple):
 
 
 class UnfamiliarRows:
-    """A tally of the unfamiliar documents, and an even sample of them from a stream of any length."""
+    """A tally of the unfamiliar documents, with samples of them and of the others."""
 
     def __init__(self, model: Model) -> None:
         self.tally = UnfamiliarTally(model.familiarity)
-        self._encoder = model.encoder
-        self._sample: list[tuple[float, Case]] = []
-        self._random = np.random.default_rng(0)
+        self._model = model
+        self._unfamiliar = CaseSample(_SAMPLE)
+        self._familiar = CaseSample(_FAMILIAR_FOR_EACH * _SAMPLE)
 
     @property
     def sampled(self) -> bool:
@@ -61,38 +66,49 @@ class UnfamiliarRows:
     def add(self, cases: Sequence[Case]) -> None:
         """Take in a batch of documents, familiar or not."""
         self.tally.add(case.unfamiliar for case in cases)
-        unfamiliar = [case.opening(OPENING_CHARACTERS) for case in cases if case.unfamiliar]
-        # Those that draw the lowest lots stay, so the sample does not depend on the batches.
-        self._sample += zip(self._random.random(len(unfamiliar)).tolist(), unfamiliar, strict=True)
-        self._sample.sort(key=lambda item: item[0])
-        del self._sample[_SAMPLE:]
+        self._unfamiliar.offer([case for case in cases if case.unfamiliar])
+        self._familiar.offer([case for case in cases if not case.unfamiliar])
 
     def groups(self) -> list[UnfamiliarGroup]:
-        """The themes, the largest first, and then any documents that have none."""
+        """The new themes, the largest first, and then any unfamiliar documents that are on none of them."""
         from topicboost.topics.finding import find_topics  # It is slow to import, and seldom needed.
 
-        cases = sorted((case for _, case in self._sample), key=lambda case: case.row)
+        unfamiliar = self._unfamiliar.cases
+        familiar = self._familiar.cases[: _FAMILIAR_FOR_EACH * len(unfamiliar)]
+        texts = [_text_of(case) for case in unfamiliar + familiar]
         try:
-            found = find_topics(list(map(_text_of, cases)), n_topics="auto", pretrained=self._encoder)
+            found = find_topics(texts, n_topics=self._n_topics(len(texts)), pretrained=self._model.encoder)
         except DataError:  # They have too few words in common.
-            return [self._group(None, [], cases)]
+            return [self._group(None, [], unfamiliar)]
 
+        topic_of = np.where(found.outliers, -1, found.main_topics)
+        of_unfamiliar, of_familiar = np.split(topic_of, [len(unfamiliar)])
         groups = []
-        themed = np.zeros(len(cases), bool)
+        themed = np.zeros(len(unfamiliar), bool)
         for topic in found.topics:
-            members = np.flatnonzero((found.main_topics == topic.number) & ~found.outliers)
-            if len(members) >= _LEAST_GROUP:
+            members = np.flatnonzero(of_unfamiliar == topic.number)
+            n_unfamiliar = len(members) / len(unfamiliar) * self._unfamiliar.offered
+            n_familiar = (of_familiar == topic.number).sum() / max(len(familiar), 1) * self._familiar.offered
+            if len(members) >= _LEAST_GROUP and n_unfamiliar >= _LEAST_UNFAMILIAR * (
+                n_unfamiliar + n_familiar
+            ):
                 themed[members] = True
                 typical_first = members[np.argsort(-found.mixes[members, topic.number], kind="stable")]
-                groups.append(self._group(topic.name, topic.words, [cases[place] for place in typical_first]))
+                groups.append(
+                    self._group(topic.name, topic.words, [unfamiliar[place] for place in typical_first])
+                )
         groups.sort(key=lambda group: -group.documents)
         if not themed.all():
-            groups.append(self._group(None, [], [cases[place] for place in np.flatnonzero(~themed)]))
+            groups.append(self._group(None, [], [unfamiliar[place] for place in np.flatnonzero(~themed)]))
         return groups
 
+    def _n_topics(self, n_documents: int) -> int:
+        wanted = max(_TOPICS, len(self._model.labels.names) // _LABELS_PER_TOPIC)
+        return max(2, min(wanted, _MOST_TOPICS, n_documents // _DOCUMENTS_PER_TOPIC))
+
     def _group(self, name: str | None, words: Sequence[str], cases: list[Case]) -> UnfamiliarGroup:
-        documents = round(len(cases) * self.tally.unfamiliar / len(self._sample))
-        return UnfamiliarGroup(name, list(words), documents, cases)
+        share = len(cases) / min(self.tally.unfamiliar, _SAMPLE)
+        return UnfamiliarGroup(name, list(words), round(share * self.tally.unfamiliar), cases)
 
 
 def _text_of(case: Case) -> str:

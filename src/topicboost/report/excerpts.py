@@ -53,7 +53,9 @@ def excerpt_of(model: Model, case: Case, length: int) -> Excerpt:
     if end < len(text):
         pieces.append((" …", 0))
     words = explanation.strongest(explanation.words, _WORDS_LISTED)
-    return Excerpt(explanation, pieces, words, explanation.strongest(explanation.topics, 1))
+    # Topics that played no part in the decision would only repeat the words.
+    topics = explanation.strongest(explanation.topics if explanation.topics_used else [], 1)
+    return Excerpt(explanation, pieces, words, topics)
 
 
 def _heading(explanation: Explanation, last_field: str) -> tuple[list[Piece], int]:
