@@ -15,13 +15,14 @@ from topicboost.corpus.part import Part
 from topicboost.errors import DataError
 from topicboost.parallel.shards import Shards, each
 from topicboost.text.documents import Documents, Label
-from topicboost.text.identifiers import common_identifiers, count_identifiers
+from topicboost.text.identifiers import common_identifiers, count_identifiers, count_masks
 from topicboost.text.lexicon import Excerpt, Lexicon, merge_samples, sample_runs
 from topicboost.text.tokenizer import Tokenizer, cut_runs
 from topicboost.text.tokens import Tokens
 
 # The most that is tokenised at a time.
 PART_CHARACTERS, PART_DOCUMENTS = 32_000_000, 50_000
+_NOTABLE_MASKED_SHARE = 0.3  # of the tokens; past it, the text column may be the wrong one
 
 
 class PartSummary(NamedTuple):
@@ -46,7 +47,7 @@ def build_corpus(
     inputs: Sequence[Sequence[PartSummary]],
     spelling: Callable[[Any], Label] = lambda label: label,
 ) -> tuple[Corpus, list[str]]:
-    """The corpus of parts from `read_part`, and sentences on the rows that later inputs replaced.
+    """The corpus of parts from `read_part`, and sentences on what it leaves out.
 
     `inputs` holds the summaries of each input's parts, in order. Each label takes its `spelling`.
     """
@@ -68,6 +69,11 @@ def build_corpus(
     corpus = Corpus.of(parts, tokenizer, classes)
     if not corpus.sizes[:, 1].sum():
         raise DataError("The texts hold no words: they are empty, or only spaces and markup.")
+    if sum(parts.map(_n_masks).fetch()) > _NOTABLE_MASKED_SHARE * corpus.sizes[:, 1].sum():
+        notes.append(
+            "Much of the text is numbers, codes or addresses that only one or two documents hold. "
+            "A model does not learn those, so that it cannot give them away."
+        )
     return corpus, notes
 
 
@@ -83,6 +89,10 @@ def _tokenised(parts: Shards[Part]) -> tuple[Shards[Part], Tokenizer]:
 
 def _placed(part: Part, columns: list[int], n_classes: int, first_row: int) -> Part:
     return part.renumbered(columns, n_classes)._replace(rows=part.rows + first_row)
+
+
+def _n_masks(part: Part) -> int:
+    return count_masks(part.tokens)
 
 
 def _sample_runs(part: Part) -> list[Excerpt]:

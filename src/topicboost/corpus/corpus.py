@@ -21,6 +21,7 @@ from topicboost.text.tokens import FINGERPRINTS
 
 # The most that one learner sees.
 SHARD_TOKENS, SHARD_DOCUMENTS = 16_000_000, 150_000
+_FEWEST_SHARD_DOCUMENTS = 1_000  # however long they are, or no learner would see enough of them
 
 
 @dataclass(frozen=True)
@@ -135,7 +136,8 @@ class Corpus:
         """The share of the unlabelled documents that fits in half a shard, beside the labelled ones."""
         room = np.array([SHARD_DOCUMENTS, SHARD_TOKENS])
         spare = np.minimum(room - self.sizes[1], room // 2) - 1
-        return float((spare / self.sizes[0].clip(min=1)).min().clip(0, 1)) if self.n_unlabelled else 0.0
+        shares = spare / self.sizes[0].clip(min=1)
+        return float(shares.min().clip(0, 1)) if self.n_unlabelled else 0.0
 
     def deal(self, unlabelled_share: float) -> Shards[Part]:
         """Shards that are each a random sample of the labelled documents and of a share of the others.
@@ -144,9 +146,8 @@ class Corpus:
         same, copies of a text stay together, and nothing depends on the number of threads or workers.
         """
         documents, tokens = self.sizes[1] + unlabelled_share * self.sizes[0]
-        count = max(
-            1, ceil(documents / SHARD_DOCUMENTS), min(ceil(tokens / SHARD_TOKENS), int(documents) // 1000)
-        )
+        for_tokens = min(ceil(tokens / SHARD_TOKENS), int(documents) // _FEWEST_SHARD_DOCUMENTS)
+        count = max(1, ceil(documents / SHARD_DOCUMENTS), for_tokens)
         return self.parts.regroup(count, _dealt, Part.join, count, unlabelled_share)
 
     def split(self) -> tuple["Corpus", "Corpus"]:
@@ -157,7 +158,8 @@ class Corpus:
 
 def held_out_fifth(part: Part) -> np.ndarray:
     """The mask of the labelled documents that `Corpus.split` holds out. Copies stay together."""
-    return (part.weights > 0) & (part.rows != EXAMPLE) & (group_fingerprints(part) // 4096 % 5 == 0)
+    lots = group_fingerprints(part) >> 12  # The lowest bits choose the shard.
+    return (part.weights > 0) & (part.rows != EXAMPLE) & (lots % 5 == 0)
 
 
 def _side(part: Part, held: bool) -> Part:

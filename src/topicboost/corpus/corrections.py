@@ -44,15 +44,13 @@ def apply_corrections(
     if not is_left.all():
         parts = parts.map(Part.renumbered, (np.cumsum(is_left) - 1).tolist(), int(is_left.sum()))
     n_unlabelled, n_labelled = (before - after)[:2].tolist()
-    n_changed = last.map(_n_changed).only()
-    notes = [
-        f"Labels changed by a later file, which wins: {n_changed:,}." if n_changed else "",
-        f"Labelled rows left out because a later file labels the same text: {n_labelled:,}."
-        * bool(n_labelled),
-        f"Unlabelled rows left out because another file labels them: {n_unlabelled:,}." * bool(n_unlabelled),
-    ]
+    counts = {
+        "Labels changed by a later file, which wins": last.map(_n_changed).only(),
+        "Labelled rows left out because a later file labels the same text": n_labelled,
+        "Unlabelled rows left out because another file labels the same text": n_unlabelled,
+    }
     left = [label for label, kept in zip(classes, is_left, strict=True) if kept]
-    return parts, left, list(filter(None, notes))
+    return parts, left, [f"{what}: {count:,}." for what, count in counts.items() if count]
 
 
 def _row_counts(part: Part) -> np.ndarray:

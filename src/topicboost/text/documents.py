@@ -10,20 +10,17 @@ import numpy as np
 
 from topicboost import limits
 from topicboost.errors import DataError, MissingTextWarning
+from topicboost.text.column_names import folded, sides_of
 
 Label = str | int | float | bool
 TITLE, SUMMARY, BODY = range(3)
 Fields = tuple[tuple[str, int], ...]
 """Column names, each with the part of a document that it holds."""
 
-_PART_OF_NAME = {
-    **dict.fromkeys(("title", "headline", "subject", "标题"), TITLE),
-    **dict.fromkeys(("abstract", "summary", "keywords", "摘要", "关键词"), SUMMARY),
-}
+_PART_OF_SIDE = {"title": TITLE, "abstract": SUMMARY, "keywords": SUMMARY}
 _STANDARD_NAMES = {"title", "abstract", "keywords", "text"}
 OPENING_CHARACTERS = 2_000  # More than an encoder reads of a text.
-BATCH_CHARACTERS = 250_000
-_BATCH_DOCUMENTS = 2_000
+BATCH_CHARACTERS, _BATCH_DOCUMENTS = 250_000, 2_000  # as much as a core's cache holds
 
 
 @dataclass(frozen=True)
@@ -47,6 +44,7 @@ class Documents:
         return [text[:OPENING_CHARACTERS] for text in texts]
 
     def take(self, indexes: Iterable[int]) -> "Documents":
+        """The documents at `indexes`."""
         rows = (self.parts[index * self.width : (index + 1) * self.width] for index in indexes)
         return Documents([part for row in rows for part in row], self.width, self.fields)
 
@@ -57,9 +55,8 @@ class Documents:
         if len(self) <= 1:
             limits.check_document(sum(map(len, self.parts)))
             return [self]
-        sizes = (
-            np.fromiter(map(len, self.parts), np.int64, len(self.parts)).reshape(-1, self.width).sum(axis=1)
-        )
+        lengths = np.fromiter(map(len, self.parts), np.int64, len(self.parts))
+        sizes = lengths.reshape(-1, self.width).sum(axis=1)
         limits.check_document(int(sizes.max()))
         batch = np.cumsum(np.maximum(sizes, characters // documents)) // characters
         cuts = [0, *(np.flatnonzero(np.diff(batch)) + 1).tolist(), len(self)]
@@ -105,16 +102,25 @@ def _strings(values: Any) -> list[str]:
     return ["" if is_missing(value) else str(value) for value in values]
 
 
+def column_names(texts: Any) -> list[Any] | None:
+    """The names of the fields in a frame or mapping; None for texts in any other form."""
+    if type(texts) is list:  # the usual case, for which the checks below are slow
+        return None
+    if isinstance(texts, Mapping):
+        return list(texts)
+    return list(texts.columns) if hasattr(texts, "columns") else None
+
+
 def as_documents(texts: Any, trained: Fields | None = None) -> Documents:
     """Read strings, or a frame or mapping of fields. From a frame, take the columns `trained` on."""
     if isinstance(texts, Documents):
         return texts
-    if type(texts) is list or not (isinstance(texts, Mapping) or hasattr(texts, "columns")):
+    names = column_names(texts)
+    if names is None:
         return Documents(_strings(texts))
-    names = list(texts if isinstance(texts, Mapping) else texts.columns)
-    found = {_folded(name): name for name in names}
+    found = {folded(name): name for name in names}
     fields = _fields(names, trained)
-    columns = [(_strings(texts[found[_folded(name)]]), part) for name, part in fields]
+    columns = [(_strings(texts[found[folded(name)]]), part) for name, part in fields]
     if len({len(strings) for strings, _ in columns}) > 1:
         raise DataError(f"The fields {names} differ in length.")
     if len(columns) == 1:
@@ -128,15 +134,14 @@ def as_documents(texts: Any, trained: Fields | None = None) -> Documents:
 
 
 def _fields(names: list[Any], trained: Fields | None) -> Fields:
-    folded = set(map(_folded, names))
-    if len(folded) == len(names) > 0:
-        if trained and all(_folded(name) in folded for name, _ in trained):
+    """The columns `trained` on if they are there, or else the columns by their names where that is safe."""
+    given = set(map(folded, names))
+    if len(given) == len(names) > 0:
+        if trained and all(folded(name) in given for name, _ in trained):
             return trained
-        if trained is None or {"text"} <= folded <= _STANDARD_NAMES or (len(names) == 1 and not trained):
-            return tuple((str(name), _PART_OF_NAME.get(_folded(name), BODY)) for name in names)
+        is_standard = "text" in given and given <= _STANDARD_NAMES
+        if trained is None or is_standard or (len(names) == 1 and not trained):
+            parts = {place: _PART_OF_SIDE[side] for place, side in sides_of(names).items()}
+            return tuple((str(name), parts.get(place, BODY)) for place, name in enumerate(names))
     wanted = [name for name, _ in trained or ()] or ["text"]
     raise DataError(f"The documents need the columns {wanted}, each once, but have {names}.")
-
-
-def _folded(name: object) -> str:
-    return str(name).strip().casefold()

@@ -65,6 +65,12 @@ def masked(tokens: Tokens, common: np.ndarray) -> Tokens:
     return tokens._replace(ids=ids, words=Words.join([words, _MASKS]))
 
 
+def count_masks(tokens: Tokens) -> int:
+    """How many of the tokens are masks."""
+    masks = np.flatnonzero(np.isin(tokens.words.keys, _MASKS.keys))
+    return sum(int(np.count_nonzero(tokens.ids == mask)) for mask in masks)
+
+
 @kernel
 def _shapes(letters: np.ndarray, bounds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """What each word could be in an identifier, and how many digits it has."""

@@ -29,6 +29,7 @@ def extend(key: np.uint64, character: np.uint32) -> np.uint64:
 
 @helper
 def pair_key(first: np.uint64, second: np.uint64) -> np.uint64:
+    """The key of two keys in this order."""
     return (first ^ (first >> _HALF)) * _ODD + second
 
 

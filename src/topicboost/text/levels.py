@@ -22,5 +22,7 @@ def slots(tokens: Tokens) -> np.ndarray:
     first_end = np.where(plain, body + reach, marks[:, FIRST_PARAGRAPH_END])
     last_start = np.where(plain, lengths - reach, marks[:, LAST_PARAGRAPH_START]).clip(min=first_end)
     edges = np.column_stack([0 * body, marks[:, TITLE_END], body, first_end, last_start, lengths])
-    quarter_edges = -(-np.diff(edges)[:, :, None] * np.arange(QUARTERS + 1) // QUARTERS)
-    return np.repeat(np.tile(np.arange(SLOTS, dtype=np.int8), len(lengths)), np.diff(quarter_edges).ravel())
+    zone_lengths = np.diff(edges)[:, :, None]
+    quarter_edges = (zone_lengths * np.arange(QUARTERS + 1) + QUARTERS - 1) // QUARTERS  # rounded up
+    each_documents_slots = np.tile(np.arange(SLOTS, dtype=np.int8), len(lengths))
+    return np.repeat(each_documents_slots, np.diff(quarter_edges).ravel())

@@ -40,9 +40,9 @@ def tally(
     # A hash table of cell numbers. Those of earlier documents count as empty, so it is never cleared.
     slots = np.empty(1 << bits, np.int64)
     slots[:] = -1
-    cell_bounds, columns = np.empty(len(bounds), np.int64), np.empty(len(items), np.int32)
+    indptr, indices = np.empty(len(bounds), np.int64), np.empty(len(items), np.int32)
     sums, positions = np.empty(len(items), np.float32), np.empty(len(items), np.int32)
-    size = cell_bounds[0] = 0
+    size = indptr[0] = 0
     for document in range(len(bounds) - 1):
         start = size
         for index in range(bounds[document], bounds[document + 1]):
@@ -50,24 +50,25 @@ def tally(
             if item < 0:
                 continue
             slot = (np.uint64(item) * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(64 - bits)
-            while slots[slot] >= start and columns[np.uint64(slots[slot])] != item:
+            while slots[slot] >= start and indices[np.uint64(slots[slot])] != item:
                 slot = (slot + np.uint64(1)) & np.uint64(len(slots) - 1)
             # Whether an item is new cannot be predicted, so prepare a cell anyway instead of branching.
             spare, new = np.uint64(size), slots[slot] < start
-            columns[spare], sums[spare], positions[spare] = item, 0, index - bounds[document]
+            indices[spare], sums[spare], positions[spare] = item, 0, index - bounds[document]
             cell = slots[slot] = size if new else slots[slot]
             sums[np.uint64(cell)] += weights[np.uint64(index)] if len(weights) else np.float32(1)
             size += new
-        cell_bounds[document + 1] = size
-    return cell_bounds, columns[:size], sums[:size], positions[:size]
+        indptr[document + 1] = size
+    return indptr, indices[:size], sums[:size], positions[:size]
 
 
 def as_matrix(pieces: list[SparseRows], width: int) -> "csr_array":
     """The rows of all pieces as one SciPy matrix."""
     from scipy.sparse import csr_array  # Prediction uses this module, and has no need of SciPy.
 
-    bounds = join_bounds([piece.indptr for piece in pieces])
-    columns = np.concatenate([piece.indices for piece in pieces])
-    values = np.concatenate([piece.data for piece in pieces])
-    narrow = bounds.astype(np.int32) if bounds[-1] < 2**31 else bounds
-    return csr_array((values, columns, narrow), shape=(len(bounds) - 1, width))
+    indptr = join_bounds([piece.indptr for piece in pieces])
+    indices = np.concatenate([piece.indices for piece in pieces])
+    data = np.concatenate([piece.data for piece in pieces])
+    if indptr[-1] < 2**31:
+        indptr = indptr.astype(np.int32)
+    return csr_array((data, indices, indptr), shape=(len(indptr) - 1, width))

@@ -25,10 +25,12 @@ class Words(NamedTuple):
 
     @classmethod
     def join(cls, pieces: Sequence["Words"]) -> "Words":
+        """The words of all pieces, in order, with any repeats."""
         keys, letters, bounds = zip(*pieces, strict=True)
         return cls(np.concatenate(keys), np.concatenate(letters), join_bounds(bounds))
 
     def take(self, ids: np.ndarray) -> "Words":
+        """The words `ids`."""
         return Words(self.keys[ids], *gather(self.letters, self.bounds[:-1][ids], self.bounds[1:][ids]))
 
     def spellings(self) -> list[str]:
@@ -45,7 +47,7 @@ class Words(NamedTuple):
         return (kinds == HAN) | (kinds == UNSPACED)
 
     def is_punctuation(self) -> np.ndarray:
-        """Whether each word is only punctuation. Emoji and currency signs are not."""
+        """Whether each word is only punctuation, or the mask of an identifier. Emoji and currency signs are not."""
         codes = self.letters[self.bounds[:-1]] & CODE_MASK
         is_sign = (codes[:, None] == _SIGNS_READ_EVERYWHERE).any(axis=1) & (np.diff(self.bounds) == 1)
         return (self.kinds() == PUNCTUATION) | is_sign
@@ -76,6 +78,7 @@ class Tokens(NamedTuple):
 
     @property
     def n_documents(self) -> int:
+        """How many documents there are."""
         return len(self.bounds) - 1
 
     def take(self, documents: np.ndarray) -> "Tokens":

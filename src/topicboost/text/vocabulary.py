@@ -27,6 +27,7 @@ class Frequencies(NamedTuple):
         return candidates[np.argsort(~self.documents[candidates].astype(narrow), kind="stable")[:most]]
 
     def take(self, positions: np.ndarray) -> "Frequencies":
+        """The keys at `positions`."""
         return Frequencies(self.keys[positions], self.documents[positions])
 
 
@@ -45,12 +46,14 @@ class Vocabulary(NamedTuple):
 
     @classmethod
     def of(cls, tokens: Tokens, most: int) -> "Vocabulary":
+        """The `most` commonest words of `tokens`."""
         held = thread_map(lambda batch: tally(batch.ids, batch.bounds, ONES)[1], tokens.batches())
         documents = np.bincount(np.concatenate(held), minlength=len(tokens.words.keys))
         return cls(tokens.words, documents, tokens.n_documents).commonest(most)
 
     @classmethod
     def merge(cls, pieces: Sequence["Vocabulary"], most: int) -> "Vocabulary":
+        """The `most` commonest words of all pieces. No more than twice as many are carried along."""
         merged = pieces[0]
         for piece in pieces[1:]:
             words = Words.join([merged.words, piece.words])
@@ -60,9 +63,11 @@ class Vocabulary(NamedTuple):
         return merged.commonest(most)
 
     def commonest(self, most: int) -> "Vocabulary":
+        """The `most` commonest words."""
         return self.take(Frequencies(self.words.keys, self.documents).commonest(most))
 
     def take(self, positions: np.ndarray) -> "Vocabulary":
+        """The words at `positions`."""
         return Vocabulary(self.words.take(positions), self.documents[positions], self.n_documents)
 
 
@@ -97,7 +102,7 @@ def count_pairs(tokens: Tokens, most: int, least_documents: int) -> Frequencies:
 
 
 def merge_frequencies(pieces: Sequence[Frequencies], most: int) -> Frequencies:
-    """The `most` commonest keys of all pieces. No more than twice as many are ever held."""
+    """The `most` commonest keys of all pieces. No more than twice as many are carried along."""
     merged = pieces[0]
     for piece in pieces[1:]:
         merged, _ = add_up(*(np.concatenate(both) for both in zip(merged, piece, strict=True)))
