@@ -3,17 +3,25 @@ from collections import Counter
 from itertools import pairwise
 
 import numpy as np
+import pandas as pd
 import pytest
 from corpus import documents
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn import config_context
+from sklearn.base import clone
 from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 
 from topicboost import LDA, Vectorizer
 from topicboost.errors import DataError
 from topicboost.model.word_features import WordFeatures
 from topicboost.text.documents import as_documents
+from topicboost.text.keys import distinct, find_all
+from topicboost.text.tally import ONES, tally
 from topicboost.text.tokenizer import Tokenizer
-from topicboost.text.vocabulary import Vocabulary, count_pairs, merge_pairs
+from topicboost.text.vocabulary import Vocabulary, count_pairs, merge_frequencies
 
 
 def tokenize(texts):
@@ -33,6 +41,17 @@ def test_vectorizer_agrees_with_scikit_learn(limits):
 
 def test_vectorizer_feeds_a_topic_model():
     assert make_pipeline(Vectorizer(), LDA(3, max_iter=5)).fit_transform(documents()[0]).shape == (120, 3)
+
+
+def test_vectorizer_gives_pandas_a_frame_of_sparse_counts():
+    texts, labels = documents(60)
+    series = pd.Series(texts, index=range(100, 160))
+    frame = clone(Vectorizer().set_output(transform="pandas")).fit_transform(series)
+    assert frame.index.equals(series.index) and frame.sparse.density < 1
+    assert (frame.to_numpy() == Vectorizer().fit_transform(texts).toarray()).all()
+    with config_context(transform_output="pandas"):
+        pipeline = make_pipeline(Vectorizer(), LDA(3, max_iter=5), LogisticRegression()).fit(series, labels)
+        assert pipeline[:2].transform(series).index.equals(series.index)
 
 
 def test_an_empty_vocabulary_names_the_filter():
@@ -56,7 +75,7 @@ def test_counts_of_shards_merge_to_those_of_the_whole():
 def test_pairs_count_once_a_document_and_never_across_documents():
     texts = ["a b a b c", "c a b", "", "b"]
     expected = Counter(pair for text in texts for pair in set(pairwise(text.split())))
-    pairs = merge_pairs([count_pairs(tokenize([text]), 100, 1) for text in texts], 100)
+    pairs = merge_frequencies([count_pairs(tokenize([text]), 100, 1) for text in texts], 100)
     assert pairs.documents.tolist() == sorted(expected.values(), reverse=True)
 
 
@@ -79,6 +98,24 @@ def test_subwords_folded_into_words_give_the_scores_of_training():
     new = tokenize(["refundable refunds were 猫"])
     cells, _ = features.cells(new)
     assert len(features.keys) > features.n_words
-    assert cells.values @ folded[cells.columns] == pytest.approx(
-        (features.matrix(new) @ weights)[0], rel=1e-5
-    )
+    assert cells.data @ folded[cells.indices] == pytest.approx((features.matrix(new) @ weights)[0], rel=1e-5)
+
+
+@given(st.lists(st.integers(0, 2**64 - 1), max_size=200))
+def test_keys_are_numbered_as_they_first_appear(keys):
+    keys += keys[::2]
+    numbers, firsts, table = distinct(np.array(keys, np.uint64), 1)
+    order = list(dict.fromkeys(keys))
+    assert numbers.tolist() == [order.index(key) for key in keys]
+    assert firsts.tolist() == [keys.index(key) for key in order]
+    assert find_all(table, np.array([*order, 12345], np.uint64)).tolist()[:-1] == list(range(len(order)))
+
+
+@given(st.lists(st.lists(st.integers(-1, 400), max_size=150), max_size=5))
+def test_tally_agrees_with_a_counter(rows):
+    items = np.array([item for row in rows for item in row], np.int32)
+    bounds, columns, counts, positions = tally(items, np.cumsum([0, *map(len, rows)]), ONES)
+    for row, start, end in zip(rows, bounds, bounds[1:], strict=False):
+        expected = Counter(item for item in row if item >= 0)
+        assert list(zip(columns[start:end], counts[start:end], strict=True)) == list(expected.items())
+        assert positions[start:end].tolist() == [row.index(item) for item in expected]

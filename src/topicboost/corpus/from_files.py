@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from topicboost import progress
 from topicboost.atomic import StrPath
@@ -13,15 +13,17 @@ from topicboost.corpus.corpus import Corpus
 from topicboost.corpus.part import Part
 from topicboost.errors import SettingError
 from topicboost.parallel.shards import Shards
-from topicboost.tables import Columns, Source, describe_merges, merge_spellings, open_source
+from topicboost.tables import Columns, Input, Source, describe_merges, merge_spellings, open_source
 from topicboost.tables.columns import LabelNeed
 from topicboost.text.documents import BODY, SUMMARY, TITLE, as_documents
 
 
-class Input(NamedTuple):
+class InputTask(NamedTuple):
+    """One input to read, in a form that can travel to a worker."""
+
     source: Source
-    labelled: bool = True  # False: ignore any labels that it has
-    keep_text: bool = False
+    labelled: bool  # False: ignore any labels that it has
+    keep_text: bool
 
 
 class InputSummary(NamedTuple):
@@ -31,7 +33,7 @@ class InputSummary(NamedTuple):
     notes: list[str]
 
 
-Reader = Callable[[Sequence[Input]], tuple[Shards[Part], list[InputSummary]]]
+Reader = Callable[[Sequence[InputTask]], tuple[Shards[Part], list[InputSummary]]]
 
 
 def open_inputs(
@@ -57,7 +59,7 @@ def open_inputs(
     ]
 
 
-def read_input(given: Input) -> tuple[list[Part], InputSummary]:
+def read_input(given: InputTask) -> tuple[list[Part], InputSummary]:
     """One input's parts, on whichever machine this runs."""
     parts, summaries = [], []
     with progress.step(f"Reading {given.source.name}") as advance:
@@ -70,17 +72,17 @@ def read_input(given: Input) -> tuple[list[Part], InputSummary]:
     return parts, InputSummary(summaries, given.source.notes())
 
 
-def read_here(inputs: Sequence[Input]) -> tuple[Shards[Part], list[InputSummary]]:
+def read_here(inputs: Sequence[InputTask]) -> tuple[Shards[Part], list[InputSummary]]:
     """The `Reader` that reads in this process."""
     read = [read_input(given) for given in inputs]
     return Shards(part for parts, _ in read for part in parts), [reading for _, reading in read]
 
 
 def read_corpus(
-    inputs: Sequence[Any], reader: Reader = read_here, keep_text: bool = False
+    inputs: Sequence[Input], reader: Reader = read_here, keep_text: bool = False
 ) -> tuple[Corpus, list[str]]:
     """The corpus, and sentences that say what was read."""
-    parts, readings = reader([Input(given.source, given.labelled, keep_text) for given in inputs])
+    parts, readings = reader([InputTask(given.source, given.labelled, keep_text) for given in inputs])
     written: Counter[str] = Counter()
     for reading in readings:
         for summary in reading.summaries:

@@ -54,3 +54,8 @@ def spell(folded: np.ndarray) -> str:
     variants = np.flatnonzero((details > 0) & (kinds_of(folded) == LETTER))
     codes[variants] = _VARIANT_CODES[details[variants]]
     return unicodedata2.normalize("NFC", codes.astype("<u4").tobytes().decode("utf-32-le"))
+
+
+def spell_each(folded: np.ndarray, bounds: np.ndarray) -> list[str]:
+    """`spell` of each run `folded[bounds[i]:bounds[i + 1]]`, none of which holds a line break."""
+    return spell(np.insert(folded, bounds[1:], ord("\n"))).split("\n")[:-1]

@@ -54,7 +54,7 @@ def _is_letter(folded: np.ndarray, position: int, limit: int) -> bool:
 
 @helper
 def _joins_letters(folded: np.ndarray, position: int, floor: int, limit: int) -> bool:
-    """Whether this is a sign like that in e-mail or asp.net, which would only keep the halves from pairing."""
+    """Whether this sign is like that in e-mail or asp.net. As a token, it would keep the halves apart."""
     if position == floor or code_of(folded[position]) not in _INSIDE_WORDS:
         return False
     return kind_of(folded[position - 1]) in (LETTER, MARK) and _is_letter(folded, position + 1, limit)

@@ -13,8 +13,9 @@ from topicboost.parallel.compile import kernel
 from topicboost.text.characters import CODE_MASK, KIND_SHIFT, PUNCTUATION, code_of, kind_of
 from topicboost.text.keys import SUBWORD, WORD, distinct, find_all, pair_key
 from topicboost.text.tally import ONES, tally
-from topicboost.text.tokens import Tokens, Words
+from topicboost.text.tokens import Tokens
 from topicboost.text.vocabulary import Frequencies, merge_frequencies
+from topicboost.text.words import Words
 
 LEAST_DOCUMENTS = 3  # A ticket and its reply hold the same customer's number.
 MOST_IDENTIFIERS = 50_000

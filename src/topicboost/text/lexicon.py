@@ -84,7 +84,7 @@ def sample_runs(tokens: Tokens) -> list[Excerpt]:
     order = order[sizes[order] > 0]
     chosen = order[np.cumsum(sizes[order]) <= _SAMPLE_CHARACTERS]
     texts = (text[:_EXCERPT_CHARACTERS] for text in runs.take(chosen).spellings())
-    return list(map(Excerpt, fingerprints[chosen].tolist(), texts))
+    return merge_samples(list(map(Excerpt, fingerprints[chosen].tolist(), texts)))
 
 
 def merge_samples(*samples: Sequence[Excerpt]) -> list[Excerpt]:

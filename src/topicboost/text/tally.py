@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from topicboost.parallel.compile import kernel
-from topicboost.text.tokens import join_bounds
+from topicboost.text.ragged import join_bounds
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array

@@ -10,10 +10,12 @@ from topicboost.text.cutting import cut
 from topicboost.text.documents import BATCH_CHARACTERS, Documents
 from topicboost.text.identifiers import masked
 from topicboost.text.keys import distinct, empty_table, table_of
-from topicboost.text.lexicon import Lexicon, merge_samples, sample_runs
+from topicboost.text.lexicon import Lexicon, sample_runs
 from topicboost.text.markup import ENTITY_FILLER, blank_markup
-from topicboost.text.tokens import Tokens, Words, gather
+from topicboost.text.ragged import gather
+from topicboost.text.tokens import Tokens
 from topicboost.text.versions import LATEST, VERSIONS
+from topicboost.text.words import Words
 
 _WORD_BYTES, _KEY_BYTES = 12, 8  # what a word of the lexicon and an identifier take in a file
 _NO_LEXICON = empty_table(0), np.empty(0, np.float32)
@@ -40,7 +42,7 @@ class Tokenizer:
     @classmethod
     def from_runs(cls, runs: Tokens) -> "Tokenizer":
         """`learn` from the result of `cut_runs`."""
-        return cls(Lexicon.learn(merge_samples(sample_runs(runs))))
+        return cls(Lexicon.learn(sample_runs(runs)))
 
     def tokenize(self, documents: Documents) -> Tokens:
         """The tokens of `documents`, a batch on each thread."""

@@ -7,50 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from topicboost.parallel.compile import kernel
-from topicboost.text.characters import CODE_MASK, HAN, PUNCTUATION, UNSPACED, kind_of, kinds_of, spell
+from topicboost.text.characters import PUNCTUATION, kind_of, spell_each
 from topicboost.text.keys import WORD, distinct, pair_key
+from topicboost.text.ragged import gather, join_bounds
+from topicboost.text.words import Words
 
 TITLE_END, SUMMARY_END, FIRST_PARAGRAPH_END, LAST_PARAGRAPH_START = range(4)
 FINGERPRINTS = 2**52
 _BATCH_TOKENS = 100_000
-_SIGNS_READ_EVERYWHERE = [*map(ord, "!?%@")]  # punctuation of the kind SYMBOL
-
-
-class Words(NamedTuple):
-    """Word `w` has the key `keys[w]` and the folded characters `letters[bounds[w]:bounds[w + 1]]`."""
-
-    keys: np.ndarray
-    letters: np.ndarray
-    bounds: np.ndarray
-
-    @classmethod
-    def join(cls, pieces: Sequence["Words"]) -> "Words":
-        """The words of all pieces, in order, with any repeats."""
-        keys, letters, bounds = zip(*pieces, strict=True)
-        return cls(np.concatenate(keys), np.concatenate(letters), join_bounds(bounds))
-
-    def take(self, ids: np.ndarray) -> "Words":
-        """The words `ids`."""
-        return Words(self.keys[ids], *gather(self.letters, self.bounds[:-1][ids], self.bounds[1:][ids]))
-
-    def spellings(self) -> list[str]:
-        """Each word as a string, in lower case."""
-        return _lines(self.letters, self.bounds)
-
-    def kinds(self) -> np.ndarray:
-        """The kind of each word's first character."""
-        return kinds_of(self.letters[self.bounds[:-1]])
-
-    def is_unspaced(self) -> np.ndarray:
-        """Whether each word is in a script that the lexicon segments."""
-        kinds = self.kinds()
-        return (kinds == HAN) | (kinds == UNSPACED)
-
-    def is_punctuation(self) -> np.ndarray:
-        """Whether each word is only punctuation, or the mask of an identifier. Emoji and currency signs are not."""
-        codes = self.letters[self.bounds[:-1]] & CODE_MASK
-        is_sign = (codes[:, None] == _SIGNS_READ_EVERYWHERE).any(axis=1) & (np.diff(self.bounds) == 1)
-        return (self.kinds() == PUNCTUATION) | is_sign
 
 
 class Tokens(NamedTuple):
@@ -129,7 +93,7 @@ class Tokens(NamedTuple):
         """Each document as a string, with a space after each token."""
         _, letters, offsets = self.words.take(self.ids)
         spaced = np.insert(letters, offsets[1:], ord(" "))
-        return _lines(spaced, offsets[self.bounds] + self.bounds)
+        return spell_each(spaced, offsets[self.bounds] + self.bounds)
 
     def batches(self) -> list["Tokens"]:
         """Runs of documents, of a size that a core's cache holds, which share this object's words."""
@@ -158,29 +122,6 @@ class Tokens(NamedTuple):
     def fingerprints(self) -> np.ndarray:
         """A well-mixed number below `FINGERPRINTS` for each document, decided by its tokens alone."""
         return _fingerprints(self.ids, self.bounds, self.words.keys)
-
-
-def _lines(letters: np.ndarray, bounds: np.ndarray) -> list[str]:
-    return spell(np.insert(letters, bounds[1:], ord("\n"))).split("\n")[:-1]
-
-
-def join_bounds(pieces: Sequence[np.ndarray]) -> np.ndarray:
-    """The bounds of runs laid end to end."""
-    return np.cumsum(np.concatenate([[0], *(np.diff(bounds) for bounds in pieces)]))
-
-
-@kernel
-def gather(values: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The runs `values[start:end]` end to end, and their bounds."""
-    bounds = np.empty(len(starts) + 1, np.int64)
-    bounds[0] = 0
-    for run in range(len(starts)):
-        bounds[run + 1] = bounds[run] + ends[run] - starts[run]
-    gathered = np.empty(bounds[-1], np.uint32)
-    for run in range(len(starts)):
-        for offset in range(ends[run] - starts[run]):
-            gathered[np.uint64(bounds[run] + offset)] = values[np.uint64(starts[run] + offset)]
-    return gathered, bounds
 
 
 @kernel

@@ -77,7 +77,7 @@ class Vectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):
             return self._counts(self._learn(X), X)
 
     def transform(self, X: Any) -> Any:
-        """The float32 (documents, words) counts of `X`: a SciPy CSR matrix, unless `set_output` changed that."""
+        """The (documents, words) counts of `X`: a float32 CSR matrix, unless `set_output` changed that."""
         check_is_fitted(self)
         with threads(self.n_jobs):
             return self._counts(self.tokenizer_.tokenize(as_documents(X, self.fields_)), X)
@@ -88,7 +88,7 @@ class Vectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):
         return np.array(self.words_.spellings(), dtype=object)
 
     def set_output(self, *, transform: str | None = None) -> Self:
-        """With "pandas", give a data frame of sparse columns. Polars has none, so it still gets the matrix."""
+        """With "pandas", give a data frame of sparse columns. Any other choice gives the matrix."""
         if transform is not None:
             self._sklearn_output_config = {"transform": transform}  # under the name that `clone` copies
         return self

@@ -8,7 +8,8 @@ import numpy as np
 from topicboost.parallel.threads import thread_map
 from topicboost.text.keys import distinct, find_all, table_of
 from topicboost.text.tally import ONES, SparseRows, as_matrix, tally
-from topicboost.text.tokens import Tokens, Words
+from topicboost.text.tokens import Tokens
+from topicboost.text.words import Words
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
