@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from topicboost.text.documents import as_documents
 from topicboost.text.levels import QUARTERS, ZONES, slots
 from topicboost.text.lexicon import Lexicon
+from topicboost.text.markup import markup_as_spaces
 from topicboost.text.tokenizer import Tokenizer, cut_runs
 from topicboost.text.tokens import Tokens
 
@@ -121,6 +122,10 @@ def test_markup_is_not_text(text, expected):
 
 def test_spans_point_into_the_text_with_its_markup():
     assert spanned("<p>Un caf&eacute;</p><p>еще\u0308 C#</p>") == ["Un", "caf&eacute;", "еще\u0308", "C#"]
+
+
+def test_markup_can_become_spaces_in_place():
+    assert markup_as_spaces("<p>a&amp;b</p>") == "\n\n a&    b\n\n  "
 
 
 def test_a_lexicon_holds_no_word_of_one_document():

@@ -35,10 +35,10 @@ def apply_corrections(
     parts: Shards[Part], input_of_part: Sequence[int], classes: list[Label]
 ) -> tuple[Shards[Part], list[Label], list[str]]:
     """The parts without the rows that are replaced, the classes that are left, and what to tell the user."""
-    before = sum(parts.map(_row_counts).fetch())
+    before = np.sum(list(parts.map(_row_counts).fetch()), axis=0)
     last = parts.map(_labellings, each(input_of_part)).combine(_last_labellings)
     parts = parts.map(_without_replaced, each(input_of_part), last)
-    after = sum(parts.map(_row_counts).fetch())
+    after = np.sum(list(parts.map(_row_counts).fetch()), axis=0)
 
     is_left = after[2:] > 0  # A misspelt label that was corrected everywhere is no class.
     if not is_left.all():

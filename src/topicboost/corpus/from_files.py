@@ -3,18 +3,14 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
 from typing import NamedTuple
 
 from topicboost import progress
-from topicboost.atomic import StrPath
 from topicboost.corpus.building import PART_CHARACTERS, PART_DOCUMENTS, PartSummary, build_corpus, read_part
 from topicboost.corpus.corpus import Corpus
 from topicboost.corpus.part import Part
-from topicboost.errors import SettingError
 from topicboost.parallel.shards import Shards
-from topicboost.tables import Columns, Input, Source, describe_merges, merge_spellings, open_source
-from topicboost.tables.columns import LabelNeed
+from topicboost.tables import Input, Source, describe_merges, merge_spellings
 from topicboost.text.documents import BODY, SUMMARY, TITLE, as_documents
 
 
@@ -34,29 +30,6 @@ class InputSummary(NamedTuple):
 
 
 Reader = Callable[[Sequence[InputTask]], tuple[Shards[Part], list[InputSummary]]]
-
-
-def open_inputs(
-    paths: Sequence[StrPath],
-    unlabelled: Sequence[StrPath] = (),
-    chosen: Columns = Columns(),
-    encoding: str | None = None,
-    labels: LabelNeed = "required",
-    sheet: str | None = None,
-) -> list[Input]:
-    """Open every input before any is read, so that a mistake shows at once. The first sets the columns."""
-    if not paths:
-        raise SettingError("Name at least one file or folder of documents.")
-    first = open_source(paths[0], chosen, encoding=encoding, sheet=sheet, labels=labels)
-    open_another = partial(open_source, encoding=encoding, sheet=sheet, trained=first.columns)
-    return [
-        Input(first),
-        *(Input(open_another(path, chosen, labels=labels)) for path in paths[1:]),
-        *(
-            Input(open_another(path, replace(chosen, label=None), labels="none"), False)
-            for path in unlabelled
-        ),
-    ]
 
 
 def read_input(given: InputTask) -> tuple[list[Part], InputSummary]:

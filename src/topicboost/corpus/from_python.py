@@ -28,7 +28,7 @@ def corpus_of(
 ) -> Corpus:
     """The corpus of `texts`. With `keep_text`, it keeps each text's opening beside its tokens."""
     documents = as_documents(texts)
-    rows, multilabel = ([None] * len(documents), False) if labels is None else label_rows(labels)
+    rows, multilabel = label_rows([None] * len(documents) if labels is None else labels)
     if len(rows) != len(documents):
         raise DataError(f"There are {len(documents):,} texts but {len(rows):,} labels.")
     _refuse_label_column(texts, rows)
@@ -65,7 +65,7 @@ def _refuse_label_column(texts: Any, rows: list[Row]) -> None:
             raise DataError(f"The column {name!r} holds the labels. Pass only the columns that hold text.")
 
 
-def _renames(cells: list[Any], labelled: dict[int, Row]) -> bool:
+def _renames(cells: list[Any], labelled: Mapping[int, Row]) -> bool:
     """Whether the cells are the labels under other names, as when only `y` was turned into numbers."""
     pairs = {(str(cells[number]), row) for number, row in labelled.items()}
     return len(pairs) == len({cell for cell, _ in pairs}) == len({row for _, row in pairs})

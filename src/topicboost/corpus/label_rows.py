@@ -74,6 +74,8 @@ def _vector_width(values: list[Any], is_table: bool) -> int:
     """The length of the 0/1 vectors that all `values` but the missing ones are, or 0."""
     vectors = []
     for value in values:
+        if value is None:
+            continue
         if isinstance(value, _SEQUENCES):
             if not all(issubclass(kind, _NUMBERS) for kind in set(map(type, value))) or set(value) - {0, 1}:
                 return 0
@@ -95,6 +97,8 @@ def _positions(vector: Any) -> Row:
 
 
 def _row(value: Any) -> Row:
+    if value is None:
+        return None
     if type(value) is str:
         return (value,) if value.strip() else None
     if isinstance(value, Mapping):

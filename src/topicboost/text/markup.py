@@ -55,10 +55,9 @@ def blank_markup(text: str) -> str:
     return text
 
 
-def without_markup(text: str) -> str:
-    """`text` as a browser would show it."""
-    blanked = blank_markup(text)
-    return text if blanked is text else blanked.replace(_TAG_FILLER, "").replace(ENTITY_FILLER, "")
+def markup_as_spaces(text: str) -> str:
+    """`blank_markup` for readers other than the tokenizer, which might not ignore its fillers."""
+    return blank_markup(text).replace(_TAG_FILLER, " ").replace(ENTITY_FILLER, " ")
 
 
 def _blank_tag(tag: re.Match[str]) -> str:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
+from unicodedata2 import combining
 
 from topicboost.parallel.threads import thread_map
 from topicboost.text.cutting import cut
@@ -86,9 +87,12 @@ class Tokenizer:
         folded, origins = alphabet.fold_with_origins(text)
         _, starts, ends, _, _ = cut(folded, origins[[0, -1]], 1, rules, *self.lexicon.arrays)
         starts, ends = np.searchsorted(origins, starts, "right") - 1, np.searchsorted(origins, ends)
-        if reads_markup and ENTITY_FILLER in text:  # A token that ends in an entity takes in all of it.
-            shown = np.flatnonzero([character != ENTITY_FILLER for character in text + " "])
-            ends = shown[np.searchsorted(shown, ends)]
+        # A token takes in what follows it and left no folded character: a vowel sign, the rest of an entity.
+        vanished = np.flatnonzero(np.diff(origins) == 0).tolist()
+        clinging = [place for place in vanished if text[place] == ENTITY_FILLER or combining(text[place])]
+        if clinging:
+            others = np.delete(np.arange(len(text) + 1), clinging)
+            ends = others[np.searchsorted(others, ends)]
         return np.column_stack([starts, ends])
 
 

@@ -19,7 +19,7 @@ from topicboost.text.tokens import Tokens
 from topicboost.text.vocabulary import Vocabulary, count_matrix
 
 
-class Vectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):
+class Vectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  # type: ignore[call-arg]
     """Turn texts in any script into a sparse matrix of word counts, commonest word first.
 
     The words are those that the classifiers see, without punctuation other than `!`, `?` and `%`. No
@@ -117,9 +117,10 @@ class Vectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):
                 f"and max_features={self.max_features}. Loosen them."
             )
         self.tokenizer_, self.words_, self.fields_ = tokenizer, vocabulary.words.take(kept), documents.fields
-        vars(self).pop("feature_names_in_", None)
         if documents.fields:
             self.feature_names_in_ = np.array([name for name, _ in documents.fields], dtype=object)
+        elif hasattr(self, "feature_names_in_"):
+            del self.feature_names_in_
         return tokens
 
     def _counts(self, tokens: Tokens, X: Any) -> Any:
