@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from topicboost.model.model import Model as Model
     from topicboost.model.model import load as load
     from topicboost.report import write_report as write_report
+    from topicboost.report.topics_page import write_topics_page as write_topics_page
     from topicboost.review.label_audit import audit as audit
     from topicboost.review.suggestions import suggest as suggest
     from topicboost.tables import read as read
@@ -38,6 +39,7 @@ _HOMES = {
     "evaluate": "evaluation.tester",
     "find_topics": "topics.finding",
     "load_topics": "topics.topic_set",
+    "write_topics_page": "report.topics_page",
     "TopicSet": "topics.topic_set",
     "FoundTopics": "topics.found",
     "Topic": "topic_space.fitted",

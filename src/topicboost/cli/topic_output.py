@@ -14,7 +14,6 @@ from topicboost.errors import DataError, SettingError
 from topicboost.report.topics_page import excerpt, write_census
 from topicboost.tables import Source, with_added, write_rows
 from topicboost.text.documents import as_documents
-from topicboost.topic_space.fitted import Topic
 from topicboost.topics.census import Census
 from topicboost.topics.found import ROW_COLUMNS
 from topicboost.topics.topic_set import TopicSet
@@ -54,8 +53,8 @@ class TopicOutputs(NamedTuple):
         if self.tables and any(source.header != sources[0].header for source in sources):
             raise DataError("-o writes the inputs' own columns, so they must all have the same ones.")
 
-    def write(self, model: TopicSet, sources: Sequence[Source]) -> Census:
-        """Sort the documents into the topics, and write every file."""
+    def write(self, model: TopicSet, sources: Sequence[Source], merge_numbers: list[int]) -> Census:
+        """Sort the documents into the topics, and write every file; see `write_census`."""
         census, topics = Census(model), model.topics
         added = [*ROW_COLUMNS, *(f"topic_{topic.number}" for topic in topics)]
         with contextlib.ExitStack() as stack:
@@ -75,14 +74,15 @@ class TopicOutputs(NamedTuple):
                     )
                 advance(len(batch))
         for path in self.pages:
-            write_census(census, path)
+            write_census(census, path, merge_numbers)
         for path in self.models:
             model.save(path)
         return census
 
 
-def print_topics(model: TopicSet, census: Census, as_json: bool) -> None:
+def print_topics(census: Census, as_json: bool) -> None:
     """List the topics on standard output, with what the `census` found of them."""
+    model = census.model
     found = zip(model.topics, nearest_topics(model.topic_model), census.members.tolist(), strict=True)
     entries = [
         topic._asdict()
@@ -92,12 +92,13 @@ def print_topics(model: TopicSet, census: Census, as_json: bool) -> None:
     if as_json:
         print(json.dumps(entries, indent=2))
     else:
-        show("\n\n".join(_in_words(entry, model.topics, census.documents) for entry in entries))
+        show("\n\n".join(_in_words(entry, census) for entry in entries))
     if census.outliers:
         say(f"Documents that fit no topic: {census.outliers:,} of {census.documents:,}.")
 
 
-def _in_words(entry: dict[str, Any], topics: Sequence[Topic], documents: int) -> str:
+def _in_words(entry: dict[str, Any], census: Census) -> str:
+    topics = census.model.topic_model.listing
     topic = topics[entry["number"]]
     figures = [f"size {topic.size:.1%}", f"NPMI {topic.coherence:.2f}"]
     if topic.stability is not None:
@@ -107,9 +108,11 @@ def _in_words(entry: dict[str, Any], topics: Sequence[Topic], documents: int) ->
         lines.append("labels: " + ", ".join(f"{label} {share:.0%}" for label, share in topic.labels))
     if entry["nearest"] is not None:
         lines.append(f"nearest: #{entry['nearest']} {topics[entry['nearest']].name}")
-    if documents:
-        lines.append(f"documents: {entry['documents']:,} ({entry['documents'] / documents:.1%})")
+    if census.documents:
+        lines.append(f"documents: {entry['documents']:,} ({census.shares[topic.number]:.1%})")
     for document in entry["typical"][:_PRINTED_DOCUMENTS]:
-        lines.append(f"row {document['row'] + 1}: {excerpt(document['text'], _PRINTED_LENGTH)}")
+        lines.append(
+            f"row {document['row'] + 1}: {excerpt(document['text'], _PRINTED_LENGTH, census.model.fields)}"
+        )
     heading = f"#{topic.number} {topic.name}  ({', '.join(figures)})"
     return heading + "\n" + textwrap.indent("\n".join(lines), "    ")

@@ -19,14 +19,15 @@ from topicboost.cli.loading import (
 )
 from topicboost.cli.options import Cluster, Data, Overwrite, ReadingOptions, Seed, Threads
 from topicboost.cli.topic_output import MODEL_SUFFIX, TopicOutputs, print_topics
-from topicboost.errors import DataError, ModelFileError, SettingError
-from topicboost.model.file import is_model
+from topicboost.errors import DataError, SettingError
+from topicboost.model.file import TOPICS, is_model, kind_of
 from topicboost.model.model import load
 from topicboost.pretrained import check_choice, open_encoder
 from topicboost.review.sources import columns_of
 from topicboost.tables import Input
 from topicboost.tables.decoding import detect
 from topicboost.topics.topic_set import TopicSet, as_topic_set, load_topics
+from topicboost.topics.tree import numbers_before
 
 
 def topics(
@@ -81,10 +82,10 @@ def topics(
             sources = [given.source for given in opened]
             outputs.check_sources(sources)
             model = _fitted(opened, topic_model, settings, pretrained, stop_words, seed, cluster)
-        model = model.merged(*merges)
-        census = outputs.write(model, sources)
+        merged = model.merged(*merges)
+        census = outputs.write(merged, sources, numbers_before(model.topic_model, merged.topic_model))
         say(*(note for source in sources if is_saved for note in source.notes()))
-    print_topics(model, census, json)
+    print_topics(census, json)
 
 
 def _numbers(merge: str) -> list[int]:
@@ -96,9 +97,7 @@ def _numbers(merge: str) -> list[int]:
 
 
 def _opened(path: str, pretrained: str | None) -> TopicSet:
-    with contextlib.suppress(ModelFileError):
-        return load_topics(path, pretrained)
-    return as_topic_set(load(path, pretrained))
+    return load_topics(path, pretrained) if kind_of(path) == TOPICS else as_topic_set(load(path, pretrained))
 
 
 def _stop_words_in(path: Path) -> list[str]:
@@ -129,7 +128,7 @@ def _fitted(
         if kind:
             raise SettingError("--pretrained helps the default topics, so it cannot go with --topic-model.")
     ignored = _stop_words_in(stop_words) if stop_words else None
-    with corpus_from(inputs, cluster, *[True] * (pretrained is not None)) as corpus:
+    with corpus_from(inputs, cluster, keep_text=pretrained is not None) as corpus:
         model = fit_topic_set(
             corpus,
             topic_model_of(kind, settings, default_size(corpus), seed) if kind else None,

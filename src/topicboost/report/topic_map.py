@@ -59,11 +59,13 @@ def _settled(centres: np.ndarray, radii: np.ndarray, similarities: np.ndarray) -
     count = len(radii)
     nearest = np.argsort(-similarities, axis=1, kind="stable")[:, : _NEIGHBOURS + 1]
     wanted = _STRAIT * np.add.outer(radii, radii) * (1 - np.eye(count))
-    for pull in np.linspace(_PULL, -_PULL / 4, min(_STEPS, _MOST_WORK // count**2 + 10)).clip(min=0):
-        towards_middle = (centres.mean(axis=0) - centres) * [0.2, 0.35]  # More upwards, for a wide map.
+    for done in np.linspace(0, 1, min(_STEPS, _MOST_WORK // count**2 + 10)):
+        # At first the push is soft, so that islands can pass one another. At last there is only the push.
+        pull, stiffness = _PULL * max(0, 1 - 1.25 * done), min(1, 0.02 + 2 * done**2) / 2
+        towards_middle = (centres.mean(axis=0) - centres) * [0.06, 0.11]  # More upwards, for a wide map.
         centres = centres + pull * (centres[nearest].mean(axis=1) - centres + towards_middle)
         distances = squareform(pdist(centres)).clip(min=1e-9)
-        push = (wanted - distances).clip(min=0) / distances / 2
+        push = stiffness * (wanted - distances).clip(min=0) / distances
         centres = centres + push.sum(axis=1)[:, None] * centres - push @ centres
     return centres
 

@@ -1,6 +1,7 @@
 """One self-contained HTML page about the topics of some documents."""
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import accumulate
 from typing import Any, NamedTuple
 
@@ -10,9 +11,9 @@ from topicboost.atomic import StrPath, check_output
 from topicboost.errors import DataError
 from topicboost.report.mail import one_line
 from topicboost.report.rendering import write_page
-from topicboost.report.topic_map import WIDTH, draw_map
+from topicboost.report.topic_map import WIDTH, TopicMap, draw_map
 from topicboost.tables.source import BATCH_CHARACTERS, BATCH_ROWS
-from topicboost.text.documents import as_documents
+from topicboost.text.documents import Fields, as_documents
 from topicboost.topics.census import Census
 from topicboost.topics.topic_set import as_topic_set
 from topicboost.topics.tree import Merge, similarities
@@ -54,19 +55,17 @@ def write_topics_page(model: Any, texts: Any, *, path: StrPath, title: str = DEF
     check_output(path)
     for batch in as_documents(texts, census.model.fields).batches(BATCH_CHARACTERS, BATCH_ROWS):
         census.add(batch)
-    write_census(census, path, title)
+    write_census(census, path, range(len(census.members)), title)
 
 
-def write_census(census: Census, path: StrPath, title: str = DEFAULT_TITLE) -> None:
-    """`write_topics_page` for documents that have been counted."""
+def write_census(
+    census: Census, path: StrPath, merge_numbers: Sequence[int], title: str = DEFAULT_TITLE
+) -> None:
+    """`write_topics_page` for documents that have been counted. `--merge` knows topics by `merge_numbers`."""
     if not census.documents:
         raise DataError("There are no documents to show.")
-    model, sample = census.model, census.sample
-    mixes = np.array([document.mix for document in sample])
-    topic_map = draw_map(similarities(model.topic_model), census.members, mixes)
-    dots: list[list[Any]] = [[] for _ in model.topics]
-    for document, point in zip(sample, topic_map.points.round(1).tolist(), strict=True):
-        dots[document.mix.argmax()].append((*point, document))
+    model = census.model
+    topic_map, dots = _mapped(census)
     order, forks = _drawn_tree(model.tree)
     stabilities = [topic.stability for topic in model.topics if topic.stability is not None]
     write_page(
@@ -77,17 +76,34 @@ def write_census(census: Census, path: StrPath, title: str = DEFAULT_TITLE) -> N
         census=census,
         topics=model.topics,
         members=census.members.tolist(),
+        shares=census.shares,
         typical=census.typical.by_topic(),
         map=topic_map,
         map_width=WIDTH,
         dots=dots,
-        dot_radius=round(float(np.sqrt((topic_map.radii**2).sum() / len(sample)) * 0.6), 1),
+        dot_radius=round(float(np.sqrt((topic_map.radii**2).sum() / len(census.sample)) * 0.6), 1),
         order=order,
+        merge_numbers=merge_numbers,
         forks=forks,
         n_stable=sum(stability >= _STABLE for stability in stabilities) if stabilities else None,
         verdict=_verdict,
-        excerpt=excerpt,
+        excerpt=partial(excerpt, fields=model.fields),
     )
+
+
+def _mapped(census: Census) -> tuple[TopicMap, list[list[Any]]]:
+    """The map, and each island's dots as (x, y, document). Any outliers have the last island."""
+    likeness, members = similarities(census.model.topic_model), census.members
+    mixes = np.array([document.mix for document in census.sample])
+    if census.outliers:
+        is_outlier = np.array([document.fits_no_topic for document in census.sample])
+        likeness, members = np.pad(likeness, (0, 1)), np.append(members, census.outliers)
+        mixes = np.column_stack([mixes, 2 * is_outlier])  # more than any share
+    topic_map = draw_map(likeness, members, mixes)
+    dots: list[list[Any]] = [[] for _ in members]
+    for document, mix, point in zip(census.sample, mixes, topic_map.points.round(1).tolist(), strict=True):
+        dots[mix.argmax()].append((*point, document))
+    return topic_map, dots
 
 
 def _verdict(stability: float) -> str:
@@ -96,9 +112,9 @@ def _verdict(stability: float) -> str:
     return "fairly stable" if stability >= _FAIRLY_STABLE else "unstable"
 
 
-def excerpt(text: str, length: int) -> str:
+def excerpt(text: str, length: int, fields: Fields) -> str:
     """The start of a text on one line, in the room of about `length` letters."""
-    line = one_line(text)
+    line = one_line(text.replace("\n", " — ", 1) if len(fields) > 1 else text)
     # East Asian characters, which start about here, are twice as wide.
     widths = accumulate(1 if character < "\u1100" else 2 for character in line[:length])
     shown = line[: sum(width <= length for width in widths)]

@@ -15,8 +15,8 @@ from topicboost.topic_space.encoded import EncodedTopics
 from topicboost.topic_space.space import TopicSpace
 
 NAME_TERMS = 3  # As many as a reader takes in at a glance.
-# A document fits no topic if its main one holds less than this much of what it holds beyond an equal share.
-_LEAST_FIT = 0.2
+# A document fits no topic if its main one leads by less than this, on a scale from an even mix to a pure one.
+_LEAST_FIT = 0.25
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Topic:
     words : list of str
         Up to ten words, the most distinctive first.
     size : float
-        Its share of the documents; for LDA, SVD-LDA, PLSA and LSA, its share of the words.
+        Its share of the documents that fit a topic; for LDA, SVD-LDA, PLSA and LSA, of the words.
     coherence : float
         The mean NPMI of its words, from -1 (they never occur together) to 1 (they always do).
     labels : list of (label, float)
@@ -130,14 +130,17 @@ class FittedTopics:
         return self.by_topic(mixes)
 
     def outliers(self, tokens: Tokens, mixes: np.ndarray, vectors: np.ndarray | None = None) -> np.ndarray:
-        """Whether each document fits no topic: none stands out in its mix, or nothing in it is known."""
+        """Whether each document fits no topic: none stands out in its mix, or too little of it is known."""
         equal_share = 1 / mixes.shape[1]
-        diffuse = mixes.max(axis=1) - equal_share < _LEAST_FIT * (1 - equal_share)
+        lead = (mixes.max(axis=1) - equal_share) / (1 - equal_share) if equal_share < 1 else mixes[:, 0]
+        is_word = ~tokens.words.is_punctuation()[tokens.ids]
+        words, known = (_per_document(tokens, mask) for mask in (is_word, self.counter.columns(tokens) >= 0))
         if self.encoded is not None:
             assert vectors is not None
-            return diffuse | self.encoded.are_far(vectors) | (np.diff(tokens.bounds) == 0)
-        known_so_far = np.append(0, np.cumsum(self.counter.columns(tokens) >= 0))
-        return diffuse | (np.diff(known_so_far[tokens.bounds]) == 0)
+            return (lead < _LEAST_FIT) | self.encoded.are_far(vectors) | (words == 0)
+        if self.word_weights is None:  # A topic model counts content words only, so most words are unknown.
+            return (lead < _LEAST_FIT) | (known == 0)
+        return lead * known / words.clip(min=1) < _LEAST_FIT
 
     def by_topic(self, by_component: np.ndarray) -> np.ndarray:
         """A matrix with a column for each component, with those of merged topics added up."""
@@ -155,3 +158,8 @@ class FittedTopics:
             profiles = profiles * self.word_weights[:, None]
         profiles = self.by_topic(profiles)
         return profiles / np.linalg.norm(profiles, axis=0).clip(min=1e-12)
+
+
+def _per_document(tokens: Tokens, mask: np.ndarray) -> np.ndarray:
+    """How many tokens of each document are in the mask."""
+    return np.diff(np.searchsorted(np.flatnonzero(mask), tokens.bounds))

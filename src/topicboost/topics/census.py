@@ -32,15 +32,22 @@ class Census:
     def __init__(self, model: TopicSet) -> None:
         self.model = model
         self.documents = self.outliers = 0
-        self.members = np.zeros(len(model.topics), np.int64)
+        self.members = np.zeros(len(model.topics), np.int64)  # without the outliers
         self.typical = TypicalDocuments(model.tokenizer, model.topic_model)
         self.sample: list[SampledDocument] = []
+
+    @property
+    def shares(self) -> list[float]:
+        """Each topic's share of the documents that fit one."""
+        return (self.members / max(self.members.sum(), 1)).tolist()
 
     def add(self, documents: Documents) -> Placed:
         """Count a batch, and return its topics."""
         placed = place(self.model, documents)
         self.typical.consider(placed.tokens, placed.mixes, documents.__getitem__)
-        self.members += np.bincount(placed.mixes.argmax(axis=1), minlength=len(self.members))
+        self.members += np.bincount(
+            placed.mixes.argmax(axis=1)[~placed.outliers], minlength=len(self.members)
+        )
         self.outliers += int(placed.outliers.sum())
         self._draw(documents, placed)
         self.documents += len(documents)

@@ -37,7 +37,11 @@ def fit_consensus(
     """Cluster the documents by their `content_words` and any vectors, then refine by `all_words`."""
     random = np.random.default_rng(seed)
     order = np.argsort(part.fingerprints, kind="stable")  # so that the order of the rows does not matter
-    content, counts = (topic_counts(part, words)[order] for words in (content_words, all_words))
+    content, counts = (topic_counts(part, words) for words in (content_words, all_words))
+    # Blank rows would make a topic of their own, as would those of unknown words unless an encoder reads them.
+    is_read = np.diff(part.tokens.bounds if part.vectors.shape[1] else counts.indptr)[order] > 0
+    order = order[is_read] if is_read.any() else order
+    content, counts = content[order], counts[order]
     vectors = part.vectors[order] if part.vectors.shape[1] else None
     with single_threaded_blas():
         encoded = None if vectors is None else centred(vectors)

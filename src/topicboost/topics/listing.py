@@ -35,9 +35,10 @@ def with_cluster_listing(
 ) -> FittedTopics:
     """Topics that are clusters of these documents, numbered by falling size and with their listing."""
     mixes = topics.mixes(part.tokens, part.vectors)
-    members = np.bincount(mixes.argmax(axis=1), minlength=mixes.shape[1])
+    fitting = ~topics.outliers(part.tokens, mixes, part.vectors)
+    members = np.bincount(mixes.argmax(axis=1)[fitting], minlength=mixes.shape[1])
     order = np.argsort(-members, kind="stable")
-    topics, mixes, sizes = _reordered(topics, order), mixes[:, order], members[order] / len(mixes)
+    topics, mixes, sizes = _reordered(topics, order), mixes[:, order], members[order] / max(members.sum(), 1)
     word_topic = word_topic_counts(topic_counts(part, words.counter), mixes.argmax(axis=1), len(order))
     token_shares = word_topic.sum(axis=0) / max(word_topic.sum(), 1)
     # Smoothing gives a topic some of every word, but only those of its own documents may describe it.

@@ -92,6 +92,13 @@ def merged(topics: FittedTopics, groups: Iterable[Iterable[int]]) -> FittedTopic
     )
 
 
+def numbers_before(before: FittedTopics, after: FittedTopics) -> list[int]:
+    """For each topic `after` some merges, the number of one of the topics that it was made of."""
+    components = np.arange(len(before.space.prior))
+    old, new = (components if own.merged_into is None else own.merged_into for own in (before, after))
+    return old[np.unique(new, return_index=True)[1]].tolist()
+
+
 def _checked(group: Any, n_topics: int) -> list[int]:
     numbers = list(group) if isinstance(group, Iterable) else []
     if len(numbers) < 2 or not all(isinstance(number, Integral) for number in numbers):

@@ -28,6 +28,9 @@ _CODE, _COMMON_CODE = re.compile(r"[a-z]{2}|.*\d.*"), 0.01
 _LINK_STARTS, _ADDRESS_WORDS = ("http", "https", "www"), np.arange(-1, 6)  # An address spans about these.
 _EDGE_SHARE = 0.6  # A word with more of its uses than this at the edges of documents is boilerplate.
 _USUAL_EDGE_SHARE = 0.33  # Where all words are there more often, the documents are little but their edges.
+_NOT_IN_NAMES = re.compile("['@ๆ]")  # Of contractions, addresses, and Thai adverbs, which end in "ditto".
+# One letter said again and again, or one of Thai or Lao with its marks: what is left of a word cut wrongly.
+_ONE_LETTER = re.compile(r"(.)\1{2,}|([\u0e00-\u0eff])(?:\2|\W*)")
 # Japanese writes grammar in hiragana, so a word with any is a particle or a verb's stem, unless a compound.
 _INFLECTED = re.compile(r"(?!(?:.*[一-鿿]){2}).*[ぁ-ゟ]")
 
@@ -101,9 +104,10 @@ def _vocabulary(tokens: Tokens, most: int, stop_keys: Sequence[int]) -> Vocabula
 
 
 def _could_name_a_topic(word: str) -> bool:
-    return (
-        len(word) > 1 and word[0].isalpha() and "'" not in word and "@" not in word and not is_inflected(word)
-    )
+    """Not a number, an address, a contraction, a piece of grammar, or one letter, however drawn out."""
+    if not word[0].isalpha() or _NOT_IN_NAMES.search(word) or is_inflected(word):
+        return False
+    return len(word) > 1 and not _ONE_LETTER.fullmatch(word)
 
 
 def _support(tokens: Tokens, counter: WordCounter) -> np.ndarray:
