@@ -25,7 +25,8 @@ def check_output(path: StrPath, inputs: Iterable[StrPath] = ()) -> None:
             raise OutputError(f"Cannot write {path}: the folder {target.parent} does not exist.")
         if target.exists() and not os.access(target, os.W_OK):
             raise OutputError(f"Cannot write {path}: the file is read-only.")
-        _create_beside(target).unlink()
+        with _temporary_beside(target):
+            pass
 
 
 @contextmanager
@@ -37,8 +38,7 @@ def atomic_write(path: StrPath) -> Iterator[Path]:
                 yield temporary
             return
         target = _real(path)
-        temporary = _create_beside(target)
-        try:
+        with _temporary_beside(target) as temporary:
             # Read now, because some writers replace the file with one that only its owner can read.
             mode = stat.S_IMODE((target if target.exists() else temporary).stat().st_mode)
             temporary.chmod(mode | stat.S_IRUSR | stat.S_IWUSR)
@@ -47,8 +47,6 @@ def atomic_write(path: StrPath) -> Iterator[Path]:
                 os.fsync(written.fileno())
             temporary.chmod(mode)
             temporary.replace(target)
-        finally:
-            temporary.unlink(missing_ok=True)
 
 
 @contextmanager
@@ -67,6 +65,7 @@ def _spooled(stream: Path) -> Iterator[Path]:
 
 @contextmanager
 def as_output_error(path: StrPath) -> Iterator[None]:
+    """Turn the ways in which writing `path` fails into a message."""
     try:
         yield
     except BrokenPipeError:
@@ -98,8 +97,12 @@ def is_stream(path: StrPath) -> bool:
     return given.exists() and not given.is_file() and not given.is_dir()
 
 
-def _create_beside(target: Path) -> Path:
+@contextmanager
+def _temporary_beside(target: Path) -> Iterator[Path]:
     # The name is cut so that the longest legal target still has a legal temporary name.
     temporary = target.with_name(f".{target.name[:40]}.{os.urandom(4).hex()}.part")
-    temporary.touch(exist_ok=False)
-    return temporary
+    try:
+        temporary.touch(exist_ok=False)
+        yield temporary
+    finally:
+        temporary.unlink(missing_ok=True)

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from topicboost.tables import Columns, open_source
+from topicboost.tables import InputOptions
 
 TICKETS = [
     ("I was charged twice, please refund me", "billing"),
@@ -42,17 +42,19 @@ def save(tmp_path):
 def load():
     """Read a whole source into lists."""
 
-    def load(path, chosen=None, labels="required", **options):
-        source = open_source(path, chosen or Columns(), labels=labels, **options)
+    def load(path, labels="required", trained=None, known_labels=(), extra=(), **options):
+        source = InputOptions(**options).open(
+            path, labels, trained=trained, known_labels=known_labels, extra=extra
+        )
         batches = list(source.batches())
         texts = [text for batch in batches for text in batch.fields["text"]]
-        found = [row for batch in batches for row in batch.labels or [()] * len(batch)]
+        found = [row for batch in batches for row in batch.label_rows]
         return SimpleNamespace(
             source=source,
             columns=source.columns,
             texts=texts,
             labels=found,
-            pairs=[(text, "+".join(row)) for text, row in zip(texts, found, strict=True)],
+            pairs=[(text, "+".join(row or ())) for text, row in zip(texts, found, strict=True)],
             rows=[row for batch in batches for row in batch.rows],
             notes=" ".join(source.notes()),
         )

@@ -5,7 +5,7 @@ import pytest
 from topicboost.errors import DataError, ModelFileError
 from topicboost.tables import Columns
 
-TRAINED = Columns(("Details",), label="Queue")
+TRAINED = Columns(("Details",), labels=("Queue",))
 
 
 def table(tickets, **columns):
@@ -35,7 +35,7 @@ def test_fields_of_a_paper(save, load, tickets):
     rows = table(
         tickets, Title="Paper {n}", Abstract="On {n}", Keywords="k{n}", Body="{text}", Class="{label}"
     )
-    assert load(save(rows)).columns == Columns(("Body",), "Title", "Class", "Abstract", "Keywords")
+    assert load(save(rows)).columns == Columns(("Body",), "Title", ("Class",), "Abstract", "Keywords")
 
 
 def test_a_title_alone_is_the_text(save, load, tickets):
@@ -44,13 +44,13 @@ def test_a_title_alone_is_the_text(save, load, tickets):
 
 def test_chosen_by_name_or_number(save, load, tickets):
     path = save(table(tickets, first="{text}", second="and {text}", kind="{label}"))
-    found = load(path, Columns((" FIRST ", "2"), label="3"))
-    assert found.columns == Columns(("first", "second"), label="kind")
+    found = load(path, text=(" FIRST ", "2"), label=("3",))
+    assert found.columns == Columns(("first", "second"), labels=("kind",))
     assert found.texts[0] == f"{tickets[0][0]}\n\nand {tickets[0][0]}"
     with pytest.raises(DataError, match=r"no column 'third'.* 2 'second'.*--text"):
-        load(path, Columns(("third",)))
+        load(path, text=("third",))
     with pytest.raises(DataError, match="two roles"):
-        load(path, Columns(("1",), label="first"))
+        load(path, text=("1",), label=("first",))
 
 
 @pytest.mark.parametrize(
@@ -68,7 +68,7 @@ def test_ambiguity_names_the_option(save, load, tickets, columns, message):
 
 def test_an_id_chosen_as_the_label(save, load, tickets):
     with pytest.raises(DataError, match="an id"):
-        load(save(table(tickets * 5, ref="T{n}", text="{text}", label="{label}")), Columns(label="ref"))
+        load(save(table(tickets * 5, ref="T{n}", text="{text}", label="{label}")), label=("ref",))
 
 
 def test_a_sorted_file_is_not_given_the_wrong_label(save, load):
@@ -108,7 +108,7 @@ def test_places_from_a_headerless_file_are_not_trusted_in_another_shape(save, lo
 
 def test_optional_labels_take_nothing_dubious(save, load, tickets):
     options = {"labels": "optional", "trained": TRAINED, "known_labels": ["Billing", "Delivery"]}
-    assert load(save(table(tickets, Details="{text}", category="web")), **options).columns.label is None
+    assert load(save(table(tickets, Details="{text}", category="web")), **options).columns.labels == ()
     assert load(save(table(tickets, Details="{text}", truth="{label}")), **options).pairs == tickets
 
 
@@ -121,7 +121,7 @@ def test_a_filled_in_suggestion_file(save, load, tickets, header):
 
 
 def test_columns_survive_json():
-    columns = Columns(("a", "b"), "t", "l", width=4)
+    columns = Columns(("a", "b"), "t", ("l", "m"), separator=";", width=4)
     again = Columns.from_json(json.loads(json.dumps(columns.to_json())))
     assert (again, again.width) == (columns, 4)
 
@@ -145,9 +145,24 @@ def test_short_texts_that_repeat(save, load):
 
 
 @pytest.mark.parametrize(
-    ("name", "first", "note"), [("tags", ("a", "b"), "split"), ("label", ("a; b",), "one label")]
+    "remark",
+    [lambda n: "" if n else "called the customer back", lambda n: "sent the usual reply to them again"],
 )
-def test_separated_labels_are_split_only_under_a_plural_name(save, load, name, first, note):
-    found = load(save([("text", name), ("one", "a; b"), ("two", "a"), ("three", "b")]))
-    assert found.labels[0] == first
-    assert note in found.notes
+def test_content_outranks_a_name(save, load, tickets, remark):
+    found = load(
+        save([("Issue", "Comments", "Category"), *((t, remark(n), c) for n, (t, c) in enumerate(tickets))])
+    )
+    assert found.pairs == tickets
+    assert "prose left out: 'Comments'" in found.notes
+
+
+@pytest.mark.parametrize("name", ["short_description", "Summary", "Subject"])
+def test_usual_names_of_a_title(save, load, tickets, name):
+    rows = table(tickets, **{name: "Case {n}"}, description="{text}", category="{label}")
+    assert load(save(rows)).columns.title == name
+
+
+def test_a_further_column_is_read_and_not_taken_for_the_label(save, load, tickets):
+    found = load(save(table(tickets, text="{text}", team="{label}", channel="{label}!")), extra=["Channel"])
+    assert found.pairs == tickets
+    assert next(found.source.batches()).extra == {"Channel": [f"{label}!" for _, label in tickets]}

@@ -2,7 +2,7 @@ import csv
 import gzip
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from topicboost.errors import DataError, LimitError, SettingError
@@ -68,7 +68,7 @@ def test_a_label_that_is_also_a_column_name_does_not_make_a_header(save, load, t
 
 
 @pytest.mark.parametrize("delimiter", [",", "\t"])
-@pytest.mark.parametrize("closing", ["plain words here", 'ends with a quote"', '"opens another one'])
+@pytest.mark.parametrize("closing", ["plain words here", '"opens another one'])
 def test_stray_quotes_swallow_no_rows(save, load, delimiter, closing):
     texts = [
         "some first words",
@@ -81,7 +81,18 @@ def test_stray_quotes_swallow_no_rows(save, load, delimiter, closing):
     pairs = list(zip(texts + texts[:2], "abababab", strict=True))
     found = load(save("".join(delimiter.join(row) + "\n" for row in [HEADER, *pairs])))
     assert found.pairs == pairs
-    assert "stray quote" in found.notes
+    assert "quotes are part of the text" in found.notes
+
+
+def test_what_parses_strictly_is_not_repaired(save, load, tickets):
+    found = load(save([HEADER, *tickets[:2], ("My list\t1\nwidget\t2\nrefund", "billing")], delimiter="\t"))
+    assert found.pairs == [*tickets[:2], ("My list\t1\nwidget\t2\nrefund", "billing")]
+    assert "span lines that look like rows" in found.notes
+
+
+def test_a_stray_quote_among_proper_ones_is_refused(save, load, tickets):
+    with pytest.raises(DataError, match="line 8: a quoted cell"):
+        load(save(save([HEADER, *tickets]).read_text() + '"Fast" it was not,delivery\n'))
 
 
 def test_stray_quote_at_the_top_of_a_long_file(save, load):
@@ -97,15 +108,37 @@ def test_cut_off_cell_is_refused(save, load, tickets):
 
 def test_ragged_rows(save, load, tickets):
     extra = "Late, wet, and torn,delivery\nNo label on this one\n"
-    extra += "Wrong price shown,billing,see note\nFine,billing,,\n"
+    extra += "Fine,billing,,\n"
     found = load(save(save([HEADER, *tickets]).read_text() + extra))
     assert found.pairs[6:] == [
         ("Late, wet, and torn", "delivery"),
         ("No label on this one", ""),
-        ("Wrong price shown", "billing"),
         ("Fine", "billing"),
     ]
-    assert "row 8" in found.notes and "row 9" in found.notes and "row 10" in found.notes
+    assert "row 8" in found.notes and "row 9" in found.notes
+    with pytest.raises(DataError, match="row 8 has 3 cells"):
+        load(save([HEADER, *tickets, ("Wrong price shown", "billing", "see note")]))
+
+
+def test_a_last_row_that_starts_with_total_and_has_a_label_is_kept(save, load, tickets):
+    rows = [(text, str(10 + n % 2)) for n, (text, _) in enumerate(tickets)] + [("Total 2 days", "11")]
+    assert load(save([HEADER, *rows])).pairs == rows
+
+
+def test_further_header_rows_are_left_out(save, load, tickets):
+    above = [("Start", "Q1", "Q2"), ("Start Date", "What about?", "Tell us more"), ['{"ImportId":"x"}'] * 3]
+    rows = [(f"2025-03-1{n} 10:00", label, text) for n, (text, label) in enumerate(tickets)]
+    assert load(save(above + rows * 2), label=("Q1",)).pairs == tickets * 2
+
+
+def test_a_first_row_with_a_missing_number_is_kept(save, load, tickets):
+    rows = [(*row, n or "n/a") for n, row in enumerate(tickets * 2)]
+    assert load(save([(*HEADER, "amount"), *rows])).pairs == tickets * 2
+
+
+def test_spaces_after_the_delimiters(save, load, tickets):
+    lines = [f'{label}, "{text}"\n' for text, label in tickets[:2] * 2]
+    assert load(save("label, text\n" + "".join(lines))).pairs == tickets[:2] * 2
 
 
 def test_a_footer_does_not_become_a_label(save, load, tickets):
@@ -184,7 +217,7 @@ def test_missing_file_and_web_address(load, tmp_path):
 def test_damaged_bytes_need_an_encoding_and_are_counted(save, load):
     rows = [
         HEADER,
-        *[("今天的比赛非常精彩，主队获胜", "体育"), ("股市大幅上涨，投资者信心增强", "财经")] * 20,
+        *[("今天的比赛非常精彩，主队获胜", "体育"), ("股市大幅上涨，投资者信心增强", "财经")] * 4_000,
     ]
     path = save(save(rows).read_bytes() + b"\xff,x\n")
     with pytest.raises(DataError, match="--encoding"):
@@ -194,20 +227,45 @@ def test_damaged_bytes_need_an_encoding_and_are_counted(save, load):
         load(path, encoding="klingon")
 
 
-def test_accents_long_after_an_ascii_start(save, load):
-    rows = [HEADER, *[("plain words " * 100, "a")] * 4_000, ("café", "b")]
-    assert load(save(rows)).texts[-1] == "café"
-    with pytest.raises(DataError, match="--encoding"):
-        load(save(rows, encoding="cp1252"))
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_accents_long_after_an_ascii_start(save, load, tickets, encoding):
+    rows = [HEADER, *[("plain words " * 100, "billing")] * 4_000, *tickets]
+    assert load(save(rows, encoding=encoding)).pairs[-6:] == tickets
+
+
+def test_latin_2(save, load):
+    rows = [(f"Przesyłka {n} nie dotarła, źle się zachowaliście i są skargi", "ab"[n % 2]) for n in range(9)]
+    assert load(save([HEADER, *rows], encoding="iso8859-2")).pairs == rows
 
 
 awkward = st.text(alphabet="ab1 ,;|\t\"'\\\r\n\x85é", max_size=20)
+headers = st.sampled_from([["text", "label"], ["id", "text", "label"], ["Remark", "Queue", "a, b", 'c "d"']])
+dialects = st.fixed_dictionaries({
+    "delimiter": st.sampled_from(",;\t|"),
+    "quoting": st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+    "name": st.sampled_from(["data.csv", "data.tsv", "data.txt"]),
+})  # fmt: skip
 
 
-@given(st.lists(st.tuples(awkward, st.sampled_from("ab1")), max_size=12), st.sampled_from(",;\t"))
-def test_whatever_the_csv_module_writes_is_read_back(save, load, tickets, rows, delimiter):
-    rows = tickets + [("x" + text, label) for text, label in rows]
-    assert load(save([HEADER, *rows], delimiter=delimiter)).pairs == rows
+def assert_read_back(save, load, header, rows, dialect):
+    found = load(save([header, *rows], **dialect), labels="none", text=(header[header[0] == "id"],))
+    assert (found.source.header, found.rows) == (header, rows)
+
+
+@settings(max_examples=150)
+@given(headers, dialects, st.data())
+def test_whatever_the_csv_module_writes_is_read_back(save, load, header, dialect, data):
+    row = st.lists(awkward, min_size=len(header), max_size=len(header))
+    rows = data.draw(st.lists(row.filter(lambda cells: "".join(cells).strip(" ")), max_size=8))
+    assert_read_back(save, load, header, rows, dialect)
+
+
+@settings(max_examples=150)
+@given(headers, dialects, awkward, st.integers(0, 19), st.integers(0, 3))
+def test_plain_rows_around_one_awkward_cell(save, load, header, dialect, cell, row, column):
+    rows = [[f"some words in row {n}", "ab"[n % 2], str(n), "x"][: len(header)] for n in range(20)]
+    rows[row][column % len(header)] = cell
+    assert_read_back(save, load, header, rows, dialect)
 
 
 @given(st.lists(st.sampled_from([*'ab1 ,;\t"\n\r[]{}:', "text", "label", "__label__", "sep="]), max_size=40))

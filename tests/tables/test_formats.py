@@ -7,7 +7,7 @@ import polars as pl
 import pytest
 
 from topicboost.errors import DataError
-from topicboost.tables import Columns, open_source, read
+from topicboost.tables import Columns, InputOptions, read
 
 
 @pytest.fixture
@@ -62,7 +62,7 @@ def test_bad_json_names_its_line(save, load, records):
 @pytest.mark.parametrize("cell", ['["a", "b"]', "['a', 'b']", "['a' 'b']", "('a', 'b')"])
 def test_lists_of_labels_in_a_cell(save, load, cell):
     found = load(save([("text", "labels"), ("one", cell), ("two", "[]"), ("three", "[deleted]")]))
-    assert found.labels == [("a", "b"), (), ("[deleted]",)]
+    assert found.labels == [("a", "b"), None, ("[deleted]",)]
 
 
 def test_fasttext_lines(save, load):
@@ -82,12 +82,14 @@ def test_mallet_lines(save, load, tickets, gap):
         ["Hello, there", "", '"Quoted, is it?', "last"],
         ["No, thanks", "Well, maybe later", "Question, please"],
         ["[urgent] the printer is down", "{name} is not filled in"],
+        ["发票开错了,请重开", "快递太慢,还没收到", "我要退货,尺码不对"],
+        ['["quoted", thing] is what he said', "the parcel was late"],
         ["review,please", "the printer is down", "the screen is dark"],
     ],
 )
 def test_plain_lines_are_a_document_each(save, load, lines):
     path = save("\n".join(lines), "data.txt")
-    assert load(path, Columns(("body",)), labels="optional", trained=Columns(("body",))).texts == lines
+    assert load(path, labels="optional", trained=Columns(("body",))).texts == lines
     with pytest.raises(DataError, match="label"):
         load(path)
 
@@ -115,12 +117,12 @@ def test_choosing_between_sheets(tmp_path, tickets):
         for row in rows:
             sheet.append(list(row))
     book.save(path)
-    assert open_source(path, labels="required").header == ["text", "label"]
-    assert open_source(path, labels="optional").header == ["id", "text"]
-    assert read(path, sheet=" done").labels == [label for _, label in tickets]
+    for need in ("required", "if any", "optional", "none"):
+        assert InputOptions().open(path, need).header == ["text", "label"]
+    assert len(read(path, sheet=" to do")) == 50
     with pytest.raises(DataError, match="Its sheets are 'To do', 'Done'"):
         read(path, sheet="May")
-    with pytest.raises(DataError, match="Sheets left out: 'Done'"):
+    with pytest.raises(DataError, match="Sheets left out: 'To do'"):
         read(path, text="details")
 
 
@@ -142,7 +144,7 @@ def test_folder(tmp_path, save, load):
     found = load(tmp_path / "news")
     assert found.pairs == [("Shares rose", "money"), ("今天的比赛非常精彩，主队在最后一分钟获胜", "sport")]
     assert all(part in found.notes for part in ("gb18030: 1", "utf-8", "chart.png", "loose.txt"))
-    assert load(tmp_path / "news", labels="optional", known_labels=["x"]).columns.label is None
+    assert load(tmp_path / "news", labels="optional", known_labels=["x"]).columns.labels == ()
     assert load(tmp_path / "news/sport", labels="optional").source.header == ["file", "text"]
 
 
@@ -154,3 +156,26 @@ def test_folders_that_are_not_a_folder_per_label(tmp_path, save, load, file, mes
     save("some words", file)
     with pytest.raises(DataError, match=message):
         load(tmp_path)
+
+
+def test_fasttext_labels_with_spaces_and_an_unlabelled_first_line(save, load):
+    lines = "no label yet\n" + "__label__customer billing\tone\n__label__customer login\ttwo\n" * 2
+    assert load(save(lines, "data.txt")).pairs[:3] == [
+        ("no label yet", ""),
+        ("one", "customer billing"),
+        ("two", "customer login"),
+    ]
+
+
+def test_sheets_for_training_and_testing_are_not_joined(tmp_path, tickets):
+    with pd.ExcelWriter(tmp_path / "data.xlsx") as book:
+        for name in ("Train", "test set"):
+            pd.DataFrame(tickets, columns=["text", "label"]).to_excel(book, sheet_name=name, index=False)
+    with pytest.raises(DataError, match="--sheet"):
+        read(tmp_path / "data.xlsx")
+
+
+def test_a_model_is_not_data(tmp_path, default_model):
+    default_model.save(tmp_path / "model")
+    with pytest.raises(DataError, match="all the labelled files"):
+        read(tmp_path / "model")

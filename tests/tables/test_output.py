@@ -4,13 +4,15 @@ import errno
 import json
 import os
 
+import duckdb
 import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from topicboost.atomic import atomic_write, check_output
 from topicboost.errors import OutputError
-from topicboost.tables import atomic_write, check_format, check_output, with_added, write_rows
+from topicboost.tables import check_format, with_added, write_rows
 
 
 @pytest.mark.parametrize(
@@ -60,7 +62,7 @@ def test_outputs_refused_beforehand(tmp_path, save, name, message):
         check_output(tmp_path / name, [tmp_path / "data.csv", tmp_path / "docs"])
 
 
-@pytest.mark.parametrize("name", ["out.xlsx", "out", "out.parquet.gz"])
+@pytest.mark.parametrize("name", ["out.xls", "out", "out.parquet.gz"])
 def test_unknown_format(tmp_path, name):
     with pytest.raises(OutputError, match=r"\.csv"):
         check_format(tmp_path / name)
@@ -73,7 +75,7 @@ def test_csv_is_safe_in_a_spreadsheet(tmp_path):
     assert (tmp_path / "out.csv").read_bytes().decode() == "\r\n".join(lines)
 
 
-@pytest.mark.parametrize("name", ["out.csv", "out.TSV", "out.csv.gz", "out.jsonl", "out.parquet"])
+@pytest.mark.parametrize("name", ["out.csv", "out.TSV", "out.csv.gz", "out.jsonl", "out.parquet", "out.xlsx"])
 @given(st.lists(st.text("a5 '=-@,;\t\"\r\né我", max_size=8), max_size=6))
 def test_output_reads_back(tmp_path, load, tickets, name, texts):
     rows = [(text, [label]) for text, label in tickets] + [(text, ["-x", "b"]) for text in texts]
@@ -112,3 +114,34 @@ def test_parquet_columns_come_out_unchanged(tmp_path, load):
 def test_added_columns_displace_old_ones_without_loss():
     header = with_added(["text", "Predicted", "previous_predicted"], ["predicted", "confidence"])
     assert header == ["text", "previous_Predicted_2", "previous_predicted", "predicted", "confidence"]
+
+
+def test_unusual_parquet_values_come_out_unchanged(tmp_path, load):
+    values = "'some words' AS text, 'nan'::DOUBLE, 'inf'::FLOAT, 'infinity'::DATE, {'x': '-inf'::DOUBLE}, "
+    values += "'2024-03-04 05:06:07.123456789'::TIMESTAMP_NS, 12345678901234567890.123, MAP {1: 'a'}"
+    paths = [tmp_path / "in.parquet", tmp_path / "out.parquet"]
+    duckdb.sql(f"COPY (SELECT {values}) TO '{paths[0]}'")
+    found = load(paths[0], labels="none")
+    with write_rows(paths[1], found.source.header, like=found.source) as write:
+        write(found.rows)
+    before, after = (duckdb.sql(f"SELECT COLUMNS(*)::VARCHAR FROM '{path}'").fetchall() for path in paths)
+    assert before == after
+
+
+def test_json_numbers_keep_their_digits(tmp_path, save, load):
+    lines = '{"text": "a", "id": 1234567890123456789, "sum": 1.10}\n{"text": "b", "id": 2.5, "sum": 0.1}\n'
+    found = load(save(lines, "in.jsonl"), labels="none")
+    for name in ("out.jsonl", "out.parquet"):
+        with write_rows(tmp_path / name, found.source.header, like=found.source) as write:
+            write(found.rows)
+    assert (tmp_path / "out.jsonl").read_text() == lines
+    assert pl.read_parquet(tmp_path / "out.parquet").rows() == [
+        ("a", "1234567890123456789", 1.1),
+        ("b", "2.5", 0.1),
+    ]
+
+
+def test_confidences_have_four_decimals(capsys):
+    with write_rows(None, ["amount", "confidence", "confidence_2"]) as write:
+        write([[0.123456, 0.5, 0.123456]])
+    assert capsys.readouterr().out.splitlines()[1] == "0.123456,0.5000,0.1235"

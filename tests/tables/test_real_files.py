@@ -2,23 +2,21 @@ from collections import Counter
 
 import pytest
 
-from topicboost.tables import Columns
-
 
 @pytest.mark.parametrize(
     ("name", "chosen", "counts"),
     [
-        ("sms_spam_kaggle.csv", None, {"ham": 4825, "spam": 747}),
-        ("sms.tsv", None, {"ham": 4827, "spam": 747}),
-        ("imdb_labelled.txt", None, {"0": 500, "1": 500}),
-        ("news_Data_Train.xlsx", None, {"0": 1686, "1": 2772, "2": 1924, "3": 1246}),
-        ("mallet_stackexchange_training.tsv", None, {"physics": 100, "stats": 100}),
-        ("waimai_10k.csv", None, {"0": 7987, "1": 4000}),
-        ("ag_news_test.csv", Columns(("3",), "2", "1"), dict.fromkeys("1234", 1900)),
+        ("sms_spam_kaggle.csv", {}, {"ham": 4825, "spam": 747}),
+        ("sms.tsv", {}, {"ham": 4827, "spam": 747}),
+        ("imdb_labelled.txt", {}, {"0": 500, "1": 500}),
+        ("news_Data_Train.xlsx", {}, {"0": 1686, "1": 2772, "2": 1924, "3": 1246}),
+        ("mallet_stackexchange_training.tsv", {}, {"physics": 100, "stats": 100}),
+        ("waimai_10k.csv", {}, {"0": 7987, "1": 4000}),
+        ("ag_news_test.csv", {"text": ("3",), "title": "2", "label": ("1",)}, dict.fromkeys("1234", 1900)),
     ],
 )
 def test_label_counts(shared, load, name, chosen, counts):
-    assert Counter(label for _, label in load(shared / "files" / name, chosen).pairs) == counts
+    assert Counter(label for _, label in load(shared / "files" / name, **chosen).pairs) == counts
 
 
 @pytest.mark.parametrize(

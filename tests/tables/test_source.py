@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from topicboost.tables import label_key, merge_spellings, open_source, read
+from topicboost.tables import InputOptions, label_key, merge_spellings, read
 
 
 @pytest.fixture
@@ -24,7 +24,7 @@ def pipe(monkeypatch):
 
 @given(st.lists(st.integers(1, 30), min_size=1, max_size=40), st.integers(1, 80), st.integers(1, 9))
 def test_a_batch_ends_as_soon_as_it_is_full(save, lengths, characters, rows):
-    source = open_source(save("\n".join("x" * n for n in lengths), "data.txt"), labels="none")
+    source = InputOptions().open(save("\n".join("x" * n for n in lengths), "data.txt"), labels="none")
     batches = [list(map(len, batch.fields["text"])) for batch in source.batches(characters, rows)]
     assert [n for batch in batches for n in batch] == lengths
     assert all(sum(batch[:-1]) < characters and len(batch) <= rows for batch in batches)
@@ -37,7 +37,7 @@ def test_rows_that_straddle_blocks(save, load):
 
 
 def test_a_source_pickles_without_its_data(save, tickets):
-    source = open_source(save([("text", "label"), *tickets * 1_000]), labels="required")
+    source = InputOptions().open(save([("text", "label"), *tickets * 1_000]), labels="required")
     pickled = pickle.dumps(source)
     assert len(pickled) < 2_000
     assert list(pickle.loads(pickled).batches()) == list(source.batches())
@@ -50,7 +50,7 @@ def test_a_source_pickles_without_its_data(save, tickets):
 )  # fmt: skip
 def test_a_live_pipe_is_answered_as_lines_arrive(pipe, first, second):
     pipe.write(first)
-    batches = open_source("-", labels="none").batches()
+    batches = InputOptions().open("-", labels="none").batches()
     assert next(batches).fields["text"] == ["one, two"]
     pipe.write(second)
     assert next(batches).fields["text"] == ["three"]

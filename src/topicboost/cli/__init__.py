@@ -1,7 +1,10 @@
 """The `topicboost` command. Each subcommand is a module, imported only when it is run."""
 
+import contextlib
 import gc
+import io
 import os
+import signal
 import sys
 
 from cyclopts import App, Parameter
@@ -20,9 +23,18 @@ _COMMANDS = {
     "audit": "Find the labels that are probably wrong.",
     "serve": "Answer predictions over HTTP.",
 }
+_STOP_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+
+
+class _Stopped(KeyboardInterrupt):
+    """A signal to stop. It unwinds the work as Ctrl-C does, so that no half-written file is left."""
+
+    def __init__(self, number: int) -> None:
+        self.number = number
 
 
 def build_app() -> App:
+    """The command with all of its subcommands."""
     app = App(
         name="topicboost",
         help="Sort documents into categories by their words and topics.",
@@ -53,18 +65,39 @@ def run(arguments: list[str]) -> int:
     except OSError as error:  # such as a full disk behind standard output
         say(f"Error: {error}")
         return 1
-    except KeyboardInterrupt:
+    except KeyboardInterrupt as interrupt:
         say("Interrupted.")
-        return 130
+        return 128 + getattr(interrupt, "number", signal.SIGINT)
     return 0
 
 
 def main() -> None:
+    """Run the command that the process was given, and exit."""
     # BLAS does little here, and starting its threads would take longer than a short prediction.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(100_000)  # Imports and rows make many objects and few cycles.
+    _prepare_streams()
+    for number in _STOP_SIGNALS:
+        if signal.getsignal(number) is signal.SIG_DFL:  # Under nohup, SIGHUP stays ignored.
+            signal.signal(number, _stop)
     status = run(sys.argv[1:])
     # Every output is closed by now. A normal exit would wait for kernels that an interrupt left running,
     # and spend a tenth of a second taking Numba apart.
-    sys.stderr.flush()
+    with contextlib.suppress(OSError):
+        sys.stderr.flush()
     os._exit(status)
+
+
+def _prepare_streams() -> None:
+    for name in ("stdin", "stdout", "stderr"):
+        # The stream is closed. Left so, its number would go to the next file opened, and messages into that.
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, "r" if name == "stdin" else "w", encoding="utf-8"))  # noqa: PTH123, SIM115
+    if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+
+
+def _stop(number: int, _frame: object) -> None:
+    for other in _STOP_SIGNALS:  # A second signal must not cut the cleaning up short.
+        signal.signal(other, signal.SIG_IGN)
+    raise _Stopped(number)

@@ -17,8 +17,10 @@ def harmless(text: object) -> str:
 
 
 def say(*lines: str) -> None:
-    for line in lines:
-        print(harmless(line), file=sys.stderr, flush=True)
+    """Print messages to standard error. If nobody is listening there any more, the work goes on."""
+    with contextlib.suppress(OSError):
+        for line in lines:
+            print(harmless(line), file=sys.stderr, flush=True)
 
 
 def show(*things: Any) -> None:

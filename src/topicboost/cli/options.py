@@ -9,8 +9,9 @@ from cyclopts import Group, Parameter
 
 from topicboost import atomic
 from topicboost.cli.console import say
-from topicboost.tables import Batch, Columns, InputOptions, Source, check_format
+from topicboost.tables import Batch, InputOptions, Source, check_format
 from topicboost.tables.columns import LabelNeed
+from topicboost.tables.overwriting import check_no_labels_lost
 
 if TYPE_CHECKING:
     from topicboost.model.model import Model
@@ -21,7 +22,9 @@ Data = Annotated[str, Parameter(allow_leading_hyphen=False)]
 ModelPath = Annotated[Path, Parameter(help="A model file made by `train`.")]
 ModelEncoder = Annotated[
     str | None,
-    Parameter(help="The name or folder of the encoder that the model was trained with, if not a default one."),
+    Parameter(
+        help="The name or folder of the encoder that the model was trained with, if not a default one."
+    ),
 ]
 RowsOutput = Annotated[
     Path | None,
@@ -59,18 +62,11 @@ class ReadingOptions(InputOptions):
         The text encoding, such as utf-8, cp1252 or gb18030.
     """
 
-    @property
-    def columns(self) -> Columns:
-        return Columns(self.text, self.title, next(iter(self.label), None))
-
     def open_for(self, model: "Model", path: str, labels: LabelNeed, extra: Sequence[str] = ()) -> Source:
         """Open data for a model, with the columns that it was trained on."""
         from topicboost.review.sources import open_for
 
         return open_for(model, path, labels, self, extra)
-
-
-Reading = ReadingOptions
 
 
 def batches(source: Source) -> Iterator[Batch]:
@@ -82,6 +78,8 @@ def batches(source: Source) -> Iterator[Batch]:
 def check_output(output: Path, inputs: Sequence[str | Path], overwrite: bool = False) -> None:
     """Refuse, before any work, an output that cannot be written, or would replace an input or labels."""
     atomic.check_output(output, inputs)
+    if not overwrite:
+        check_no_labels_lost(output, inputs)
 
 
 def check_rows_output(output: Path | None, inputs: Sequence[str | Path], overwrite: bool = False) -> None:

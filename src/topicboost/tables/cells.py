@@ -1,39 +1,55 @@
-"""Single cells: their text, and the apostrophe that stops a spreadsheet from running them."""
+"""Single cells: their text, their JSON, and the apostrophe that stops a spreadsheet from running them."""
 
 import json
 import re
+from dataclasses import dataclass
+from decimal import Decimal
 from typing import Any
 
 Cell = Any
 Row = list[Cell]
 
 NUMBER = re.compile(r"[+-]?(?:\d+(?:[.,]\d+)*[.,]?|[.,]\d+)(?:[eE][+-]?\d+)?%?")
-_FORMULA_START = re.compile(r"[\t\r]|\s*=|[+\-@].", re.DOTALL)
+_FORMULA_START = re.compile(r"\s*=|[\t\r]*[+\-@].", re.DOTALL)
+_SPELLED_PLAINLY = (str, int)
+_encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
+
+
+@dataclass(frozen=True)
+class ErrorCell:
+    """A workbook's error, such as #N/A. It is written out again, but is neither a text nor a label."""
+
+    shown: str
+
+    def __str__(self) -> str:
+        return self.shown
 
 
 def as_text(cell: Cell) -> str:
     """The cell as a person reads it: nothing for None and NaN, and 1 for 1.0."""
-    if isinstance(cell, str):
-        return cell
-    if cell is None or cell != cell:
+    if isinstance(cell, _SPELLED_PLAINLY):
+        return str(cell)
+    if cell is None or cell != cell or isinstance(cell, ErrorCell):
         return ""
-    if isinstance(cell, float) and cell.is_integer():
+    if isinstance(cell, float | Decimal) and -1e20 < cell < 1e20 and cell == int(cell):
         return str(int(cell))
-    if isinstance(cell, list | tuple):
-        return "\n".join(map(as_text, cell))
-    if isinstance(cell, dict):
-        return as_text(list(cell.values()))
-    if isinstance(cell, bytes):
-        return cell.decode(errors="replace")
-    return str(cell)
+    if isinstance(cell, list | tuple | dict):
+        return "\n".join(map(as_text, cell.values() if isinstance(cell, dict) else cell))
+    return cell.decode(errors="replace") if isinstance(cell, bytes) else str(cell)
 
 
 def as_json(value: Cell) -> str:
-    """Strict JSON, in which NaN is null and dates and decimals are strings."""
+    """Strict JSON, in which NaN is null, a decimal keeps its digits, and a date is a string."""
     try:
         return _encode(value)
-    except ValueError:
-        return _encode(json.loads(json.dumps(value, default=spelled), parse_constant=lambda _: None))
+    except (TypeError, ValueError):
+        if isinstance(value, dict):
+            return "{" + ", ".join(f"{_encode(str(key))}: {as_json(value[key])}" for key in value) + "}"
+        if isinstance(value, list | tuple):
+            return "[" + ", ".join(map(as_json, value)) + "]"
+        if isinstance(value, float):
+            return "null"
+        return str(value) if isinstance(value, Decimal) else _encode(spelled(value))
 
 
 def spelled(value: Cell) -> str:
@@ -41,10 +57,8 @@ def spelled(value: Cell) -> str:
     return "".join(f"\\x{byte:02X}" for byte in value) if isinstance(value, bytes) else str(value)
 
 
-_encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, default=spelled).encode
-
-
 def is_blank(row: Row) -> bool:
+    """Whether no cell of the row shows anything."""
     return not any(as_text(cell).strip() for cell in row)
 
 

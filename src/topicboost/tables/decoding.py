@@ -3,42 +3,33 @@
 import codecs
 import io
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
-from topicboost.errors import DataError, LimitError, SettingError
-from topicboost.limits import DOCUMENT_CHARACTERS
+from topicboost.errors import DataError, SettingError
+from topicboost.limits import DOCUMENT_CHARACTERS, check_limit
 from topicboost.tables.notes import Notes
-from topicboost.tables.streams import Stream
+from topicboost.tables.streams import BLOCK_BYTES, Stream
 
-# Below this, the bytes fit no language in the encoding found. One damaged byte is enough to cause it.
-DOUBTFUL = 0.005
-DAMAGED = "Damaged bytes, each read as \ufffd"
+# What programs save today. Subsets and look-alikes of these, such as ISO 8859-15, would only be mistaken
+# for them, and turn curly quotes into control characters.
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-16-le", "utf-32", "utf-32-be", "utf-32-le"),
+    *("gb18030", "big5hkscs", "cp932", "euc_jis_2004", "iso2022_jp_2", "cp949", "cp874", "koi8-r", "koi8-u"),
+    *(f"cp{number}" for number in range(1250, 1259)),
+    *("iso8859-2", "iso8859-5"),
+)
 _LINE_CHARACTERS = 8 * DOCUMENT_CHARACTERS  # JSON spends six characters on an escaped one
 
-Lines = Iterator[list[str] | None]  # None: a live pipe has nothing more for the moment
 
-
-class Detected(NamedTuple):
-    encoding: str | None  # None if the bytes are not text
-    confidence: float
-
-
-def detect(data: bytes) -> Detected:
+def detect(data: bytes) -> str | None:
+    """The encoding of `data`, or None if it is not text."""
     import chardet
 
-    found = chardet.detect(
-        data,
-        encoding_era=chardet.EncodingEra.MODERN_WEB,
-        prefer_superset=True,
-        compat_names=False,
-        max_bytes=max(len(data), 1),
-    )
-    # chardet's superset of ASCII is cp1252, but what follows an ASCII start is far more often UTF-8.
-    ascii_only = found["encoding"] == "cp1252" and data.isascii()
-    return Detected("utf-8" if ascii_only else found["encoding"], found["confidence"])
+    found = chardet.detect(data, include_encodings=_ENCODINGS, compat_names=False, max_bytes=len(data) + 1)
+    return found["encoding"]
 
 
 def check_encoding(encoding: str) -> None:
+    """Refuse a name that Python has no text codec for."""
     try:
         b"text".decode(encoding, "replace")
     except (LookupError, ValueError):
@@ -47,69 +38,62 @@ def check_encoding(encoding: str) -> None:
         ) from None
 
 
+def split_lines(text: str) -> list[str]:
+    """Lines with their ends. Only CR and LF end a line: U+0085 and its like belong to the text."""
+    return io.StringIO(text, newline="").readlines()
+
+
 class Text:
     """A stream as text, in the encoding given or else the one detected."""
 
     def __init__(self, stream: Stream, encoding: str | None) -> None:
         self.stream, self.name = stream, stream.name
         self._errors = "replace" if encoding else "strict"
-        self.encoding = encoding or self._detected()
-        self.start = "".join(filter(None, self._decoded([stream.head], Notes(), final=stream.complete)))
-        self.first_lines = _split(self.start)
+        self.encoding = encoding or self._detected(stream.head[:BLOCK_BYTES])
+        blocks = (stream.head[at : at + BLOCK_BYTES] for at in range(0, len(stream.head), BLOCK_BYTES))
+        self.start = "".join(self._decoded(blocks, Notes(), final=stream.complete))
+        self.first_lines = split_lines(self.start)
         if len(self.first_lines) > 1 and not stream.complete and not self.start.endswith("\n"):
             self.first_lines.pop()  # it is cut short
 
-    def whole(self, notes: Notes) -> str:
-        return "".join(filter(None, self._decoded(self.stream.blocks(), notes)))
+    def whole(self, limit: int, notes: Notes) -> str:
+        """All of the text, from at most `limit` bytes."""
+        return "".join(self._decoded([self.stream.whole(limit)], notes))
 
-    def lines(self, notes: Notes) -> Lines:
-        """Lines with their ends. Only CR and LF end a line: U+0085 and its like belong to the text."""
+    def blocks(self, notes: Notes) -> Iterator[str]:
+        """The text in pieces that each end with a line."""
         unfinished: list[str] = []
         length = 0
         for text in self._decoded(self.stream.blocks(), notes):
-            if text is None:
-                yield None
-            elif "\n" in text or "\r" in text:
-                lines = _split("".join([*unfinished, text]))
-                # A last CR may be half of a CRLF.
-                unfinished, length = [] if lines[-1].endswith("\n") else [lines.pop()], 0
-                yield lines
-            else:
-                unfinished.append(text)
-                length += len(text)
-                if length > _LINE_CHARACTERS:
-                    raise LimitError(
-                        f"{self.name} has a line far over the limit of {DOCUMENT_CHARACTERS:,} characters."
-                    )
-        yield _split("".join(unfinished))
+            end = max(text.rfind("\n"), text.rfind("\r", 0, -1)) + 1  # a last CR may be half of a CRLF
+            if end:
+                yield "".join([*unfinished, text[:end]])
+                unfinished, length = [], 0
+            unfinished.append(text[end:])
+            length += len(text) - end
+            check_limit(length, _LINE_CHARACTERS, f"or more characters in one line of {self.name}")
+        yield "".join(unfinished)
 
-    def _detected(self) -> str:
-        encoding, confidence = detect(self.stream.head)
-        if encoding is None:
-            raise DataError(
-                f"{self.name} is not text, a workbook or Parquet. If it is text, name its --encoding."
-            )
-        if confidence < DOUBTFUL:
-            raise DataError(
-                f"Cannot tell the encoding of {self.name}; it may hold damaged bytes or mix encodings. "
-                "Name it with --encoding, such as utf-8, cp1252 or gb18030."
-            )
-        return encoding
+    def _detected(self, data: bytes) -> str:
+        if encoding := detect(data):
+            return encoding
+        raise DataError(
+            f"{self.name} is not text, a workbook, Parquet, PDF or DOCX. If it is text, name its --encoding."
+        )
 
-    def _decoded(
-        self, blocks: Iterable[bytes | None], notes: Notes, *, final: bool = True
-    ) -> Iterator[str | None]:
+    def _decoded(self, blocks: Iterable[bytes], notes: Notes, *, final: bool = True) -> Iterator[str]:
         decoder = codecs.getincrementaldecoder(self.encoding)(self._errors)
-        started = False
+        mark = "\ufeff"
         try:
             for block in blocks:
-                text = None if block is None else decoder.decode(block)
-                if text and not started:
-                    text, started = text.lstrip("\ufeff"), True
-                if text and "\ufeff" in text:  # files joined end to end each bring their own mark
-                    text = text.replace("\n\ufeff", "\n")
-                if text and self._errors == "replace":
-                    notes.add(DAMAGED, count=text.count("\ufffd"))
+                if self.encoding == "ascii" and self._errors == "strict" and not block.isascii():
+                    # An ASCII start reads the same in every encoding, so it has left the question open.
+                    self.encoding = self._detected(block)
+                    decoder = codecs.getincrementaldecoder(self.encoding)()
+                # Files joined end to end each bring their own byte-order mark.
+                text, mark = decoder.decode(block).lstrip(mark).replace("\n\ufeff", "\n"), ""
+                if self._errors == "replace":
+                    notes.add("Damaged bytes, each read as \ufffd", count=text.count("\ufffd"))
                 yield text
             yield decoder.decode(b"", final)
         except UnicodeError as error:
@@ -117,7 +101,3 @@ class Text:
                 f"{self.name} is not {self.encoding} throughout ({error}). Name its --encoding, such as "
                 "utf-8, cp1252 or gb18030; any damaged bytes are then replaced and counted."
             ) from error
-
-
-def _split(text: str) -> list[str]:
-    return io.StringIO(text, newline="").readlines()

@@ -1,77 +1,120 @@
-"""Whole files in memory, for use from Python."""
+"""Files that are one document each: PDF, DOCX, HTML, e-mail and plain text."""
 
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+import io
+import re
+import zipfile
+from typing import Any, NamedTuple
 
-from topicboost.atomic import StrPath
-from topicboost.errors import SettingError
-from topicboost.tables.columns import Columns, LabelNeed
-from topicboost.tables.labels import merge_spellings
-from topicboost.tables.notes import quoted
-from topicboost.tables.source import Batch, open_source
+from topicboost import limits
+from topicboost.tables.decoding import detect
 
-
-@dataclass
-class Documents:
-    """`texts` and `labels` go straight into a classifier's `fit`."""
-
-    texts: list[str] | dict[str, list[str]] = field(repr=False)  # by field, if there are several
-    labels: list[str | None] | list[list[str] | None] = field(repr=False)  # None: unlabelled
-    notes: list[str]
-
-    def __len__(self) -> int:
-        return len(self.labels)
+SUFFIXES = (".pdf", ".docx", ".html", ".htm", ".xhtml", ".eml", ".mht", ".mhtml")
+_HTML = re.compile(rb"(\xef\xbb\xbf)?\s*(<\?xml[^>]*>\s*)?<(!doctype html|html)\b", re.IGNORECASE)
+_MAIL_HEADERS = re.compile(rb"(From .*\n)?([\w-]+:.*\n([ \t].*\n)*){3,}\r?\n")
+_MAIL_MARK = re.compile(rb"^(mime-version|message-id|content-type):", re.IGNORECASE | re.MULTILINE)
+_INLINE_TAGS = {"a", "abbr", "b", "code", "em", "font", "i", "mark", "s", "span", "strong", "sub", "sup", "u"}
 
 
-def read(
-    *paths: StrPath,
-    text: str | int | Sequence[str | int] = (),
-    title: str | int | None = None,
-    label: str | int | None = None,
-    sheet: str | None = None,
-    encoding: str | None = None,
-) -> Documents:
-    """Read the documents in files or folders, with their labels if they have any.
+class Extract(NamedTuple):
+    """The text of a file."""
 
-    A column is a name or a 1-based number. Those that are not given are found as the commands find them.
-    """
-    if not paths:
-        raise SettingError("read() needs the path of at least one file or folder.")
-    chosen = Columns(
-        tuple(map(str, [text] if isinstance(text, str | int) else text)),
-        None if title is None else str(title),
-        None if label is None else str(label),
-    )
-    batches: list[Batch] = []
-    notes: list[str] = []
-    first: Columns | None = None
-    for path in paths:
-        labels: LabelNeed = "required" if label is not None and not first else "if any"
-        source = open_source(path, chosen, encoding=encoding, sheet=sheet, labels=labels, trained=first)
-        batches += source.batches()
-        notes += source.notes()
-        first = first or source.columns
-
-    names = dict.fromkeys([*(name for batch in batches for name in batch.fields), "text"])
-    fields = {
-        name: [text for batch in batches for text in batch.fields.get(name, [""] * len(batch))]
-        for name in names
-    }
-    rows = [row for batch in batches for row in batch.labels or [()] * len(batch)]
-    spelling = merge_spellings(Counter(label for row in rows for label in row))
-    notes += describe_merges(spelling)
-    merged = [list(dict.fromkeys(spelling[label] for label in row)) for row in rows]
-    texts = fields if len(fields) > 1 else fields["text"]
-    if any(len(row) > 1 for row in merged):
-        return Documents(texts, [row or None for row in merged], notes)
-    return Documents(texts, [row[0] if row else None for row in merged], notes)
+    title: str
+    text: str
+    form: str  # the format, or the encoding of plain text
 
 
-def describe_merges(spelling: dict[str, str]) -> list[str]:
-    """A sentence for each label that `merge_spellings` found under more than one spelling."""
-    others: dict[str, list[str]] = {}
-    for found, kept in sorted(spelling.items()):
-        if found != kept:
-            others.setdefault(kept, []).append(found)
-    return [f"Merged the spelling {quoted(found)} into the label {kept!r}." for kept, found in others.items()]
+class UnreadableError(Exception):
+    """A file that gives no text. The message says why, after "Files left out because they"."""
+
+
+def kind_of(start: bytes, suffix: str) -> str | None:
+    """The format of a document that begins with `start`, or None for any other file."""
+    if start.startswith(b"%PDF-"):
+        return "PDF"
+    if start.startswith(b"PK\x03\x04"):
+        return "DOCX" if suffix == ".docx" or b"word/document.xml" in start else None
+    headers = _MAIL_HEADERS.match(start[:100_000])
+    if suffix in (".eml", ".mht", ".mhtml") or (headers and _MAIL_MARK.search(headers[0])):
+        return "e-mail"
+    return "HTML" if suffix in (".html", ".htm", ".xhtml") or _HTML.match(start) else None
+
+
+def extract(data: bytes, kind: str | None, encoding: str | None) -> Extract:
+    """The title and text of a file whose format is `kind`."""
+    if kind in ("PDF", "DOCX", "e-mail"):
+        try:
+            title, text = {"PDF": _pdf, "DOCX": _docx, "e-mail": _mail}[kind](data)
+        except (UnreadableError, MemoryError, ImportError):
+            raise
+        except Exception as error:  # Each library fails on damaged files in many ways of its own.
+            raise UnreadableError("are damaged or encrypted") from error
+        return Extract(title.strip(), text.strip(), kind)
+    found = detect(data)
+    if found is None or data.startswith(b"{\\rtf"):
+        raise UnreadableError("are not text, PDF, DOCX, HTML or e-mail")
+    text = data.decode(encoding or found, "replace").removeprefix("\ufeff")
+    return Extract(*_html(text), kind) if kind else Extract("", text, encoding or found)
+
+
+def _pdf(data: bytes) -> tuple[str, str]:
+    import pypdfium2
+
+    pages, length = [], 0
+    with pypdfium2.PdfDocument(data) as pdf:
+        title = pdf.get_metadata_value("Title")
+        for page in pdf:
+            pages.append(page.get_textpage().get_text_bounded())
+            page.close()
+            if (length := length + len(pages[-1])) > limits.DOCUMENT_CHARACTERS:
+                raise UnreadableError(f"are over the limit of {limits.DOCUMENT_CHARACTERS:,} characters")
+    if not any(map(str.strip, pages)):
+        raise UnreadableError("are PDFs with no text, such as scans, which need OCR first")
+    # PDFium marks the hyphen of a word that is broken over two lines.
+    return title, re.sub("[\x02\ufffe]", "", "\n\n".join(pages)).replace("\r\n", "\n")
+
+
+def _docx(data: bytes) -> tuple[str, str]:
+    import docx
+    from docx.oxml.ns import qn
+
+    parts = zipfile.ZipFile(io.BytesIO(data)).infolist()
+    markup = sum(part.file_size for part in parts if part.filename.endswith((".xml", ".rels")))
+    if markup > limits.DOCUMENT_BYTES / 4 or sum(part.file_size for part in parts) > limits.DOCUMENT_BYTES:
+        raise UnreadableError(f"unpack to over {limits.DOCUMENT_BYTES:,} bytes, or a quarter of that in XML")
+    document = docx.Document(io.BytesIO(data))
+    # Going through the XML takes in tables, text boxes and tracked insertions, which `paragraphs` skips.
+    elements = document.element.body.iter(qn("w:p"), qn("w:r"))
+    text = "".join("\n" if element.tag == qn("w:p") else element.text for element in elements)
+    # python-docx gives this title to a file that has no properties.
+    return document.core_properties.title.replace("Word Document", ""), text
+
+
+def _mail(data: bytes) -> tuple[str, str]:
+    import email
+    import email.policy
+
+    message = email.message_from_bytes(data, policy=email.policy.default)
+    body: Any = message.get_body(("plain", "html"))
+    if body is None:
+        return str(message["subject"] or ""), ""
+    try:
+        text = body.get_payload(decode=True).decode(body.get_content_charset() or "utf-8", "replace")
+    except LookupError:
+        raise UnreadableError("are mail in an unknown character set") from None
+    return str(message["subject"] or ""), _html(text)[1] if body.get_content_subtype() == "html" else text
+
+
+def _html(markup: str) -> tuple[str, str]:
+    from lxml import etree
+
+    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, huge_tree=True)
+    page = etree.fromstring(markup.encode(errors="replace") or b" ", parser)
+    if page is None:
+        return "", ""
+    title = " ".join(page.findtext(".//title", "").split())
+    etree.strip_elements(page, "title", "script", "style", "template", "noscript", "nav", with_tail=False)
+    for element in page.iter(etree.Element):
+        edge = "" if element.tag in _INLINE_TAGS else "\n"
+        element.text = edge + re.sub(r"\s+", " ", element.text or "")
+        element.tail = edge + re.sub(r"\s+", " ", element.tail or "")
+    return title, re.sub(r" *\n\s*", "\n", "".join(page.itertext())).strip()

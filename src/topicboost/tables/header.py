@@ -5,6 +5,7 @@ from typing import NamedTuple
 from topicboost.tables import names
 from topicboost.tables.cells import Row, as_text, is_blank
 from topicboost.tables.profiles import Profile, is_figure, word_count
+from topicboost.text.column_names import ABSTRACT, TEXT, TITLE, exact_rank, folded, rank
 
 _MOST_TITLE_ROWS = 20
 _BODY_ROWS = 300
@@ -18,12 +19,28 @@ class Top(NamedTuple):
 
     @property
     def height(self) -> int:
+        """The number of rows above the data."""
         return self.titles + (self.header is not None)
+
+
+def has_names(rows: list[Row], expected: set[str]) -> bool:
+    """Whether one of the first rows is a header of several columns, going by usual or expected names."""
+    for place, row in enumerate(rows[:_MOST_TITLE_ROWS]):
+        found = _known_names(row, expected) if len(row) > 1 else []
+        sure = any(map(names.is_sure, found))
+        # Among plain lines, one such as "Question, please" or "review,please" is not a header.
+        like_a_sentence = len(found) == 1 and not sure and all(cell.startswith(" ") for cell in row[1:])
+        as_wide = sum(len(other) >= len(row) for other in rows[place:]) >= 0.7 * len(rows[place:])
+        if found and not like_a_sentence and (as_wide or (sure and not place)):
+            return True
+    return False
 
 
 def find_top(rows: list[Row], expected: set[str]) -> Top:
     """Choose the row that looks least like the rows below it and most like a row of names."""
     filled = [place for place, row in enumerate(rows[: _BODY_ROWS + _MOST_TITLE_ROWS]) if not is_blank(row)]
+    if filled and len(_known_names(first := list(map(as_text, rows[filled[0]])), expected)) == len(first) > 1:
+        return Top(first, filled[0])
     best, best_score = None, 0
     only_titles_above = True
     first_data = filled[0] if filled else 0
@@ -54,25 +71,42 @@ def find_lone_header(rows: list[Row], expected: set[str], *, likely: bool = Fals
     """The header of a single column. Unless one is `likely`, only a usual or expected name counts."""
     filled = [(place, as_text(row[0])) for place, row in enumerate(rows[:_BODY_ROWS]) if not is_blank(row)]
     for order, (place, cell) in enumerate(filled[:3]):
-        usual = any(names.spoken(cell) in group for group in (*names.TEXT, *names.TITLE, *names.ABSTRACT))
+        usual = exact_rank(cell, TEXT + TITLE + ABSTRACT) is not None
         set_apart = order == 0 or filled[order - 1][0] < place - 1
-        if (usual or names.folded(cell) in expected) and (order == 0 or (likely and set_apart)):
+        if (usual or folded(cell) in expected) and (order == 0 or (likely and set_apart)):
             return Top([cell], place)
     if likely and filled:
         (place, cell), body = filled[0], Profile(cell for _, cell in filled[1:])
         one_word = word_count(cell) <= 2 and " " not in cell.strip()
-        if (
-            body.prose
-            and _is_like_name(cell, body)
-            and (one_word or names.rank(cell, names.TEXT) is not None)
-        ):
+        if body.prose and _is_like_name(cell, body) and (one_word or rank(cell, TEXT) is not None):
             return Top([cell], place)
     return Top(None, 0)
 
 
+def is_more_header(row: Row, body: list[Profile]) -> bool:
+    """Whether a row under the header is more of it: units, a rule, or the questions and ids of a survey."""
+    cells = [(as_text(cell).strip(), column) for cell, column in zip(row, body, strict=False)]
+    cells = [(cell, column) for cell, column in cells if cell]
+    if not cells or any(_is_like_data(cell, column) for cell, column in cells):
+        return False
+    if all(len(cell) > 2 and not cell.strip("-: ") for cell, _ in cells):
+        return True
+    over_figures = sum(column.figures for _, column in cells)
+    unseen = sum(
+        column.categories and min(column.counts.values()) > 1 and not column.figures for _, column in cells
+    )
+    all_names = len(cells) > 1 and all(names.is_known(cell) for cell, _ in cells)
+    # One "n/a" over numbers is no evidence, unless the row has nothing else.
+    return all_names or over_figures == len(cells) or (over_figures > 0 and unseen > 0) or over_figures > 2
+
+
+def _known_names(row: list[str], expected: set[str]) -> list[str]:
+    return [cell for cell in row if len(cell) < 300 and (names.is_known(cell) or folded(cell) in expected)]
+
+
 def _is_named(cell: str, body: Profile, expected: set[str]) -> bool:
     could_be_value = bool(body.texts) and not body.prose and not body.figures
-    return names.folded(cell) in expected or (names.is_sure(cell) if could_be_value else names.is_known(cell))
+    return folded(cell) in expected or (names.is_sure(cell) if could_be_value else names.is_known(cell))
 
 
 def _vote(cell: str, named: bool, body: Profile) -> int:
@@ -95,7 +129,7 @@ def _vote(cell: str, named: bool, body: Profile) -> int:
 
 def _is_like_data(cell: str, body: Profile) -> bool:
     if body.lists:
-        return cell.startswith("[")
+        return cell.startswith("[") or body.holds(cell)
     return bool(cell) and (body.holds(cell) or (body.figures and is_figure(cell)))
 
 

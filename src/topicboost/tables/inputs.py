@@ -5,9 +5,14 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from topicboost.atomic import StrPath
-from topicboost.errors import SettingError
-from topicboost.tables.columns import Columns, LabelNeed
-from topicboost.tables.source import Source, open_source
+from topicboost.errors import DataError, SettingError
+from topicboost.tables.columns import Columns, LabelNeed, Request
+from topicboost.tables.decoding import check_encoding
+from topicboost.tables.labels import label_key
+from topicboost.tables.notes import quoted
+from topicboost.tables.source import Source
+
+_TYPED_SEPARATORS = {"\\t": "\t", "\\n": "\n", "": "none"}
 
 
 class Input(NamedTuple):
@@ -19,7 +24,13 @@ class Input(NamedTuple):
 
 @dataclass(frozen=True)
 class InputOptions:
-    """How to read files. The fields are those of `topicboost.read`."""
+    """How to read files. The fields are the options of `topicboost.read`, with columns as strings.
+
+    Examples
+    --------
+    >>> InputOptions(label=("3",)).open("examples/tickets.csv", "required").columns.labels
+    ('label',)
+    """
 
     text: tuple[str, ...] = ()
     label: tuple[str, ...] = ()
@@ -38,19 +49,13 @@ class InputOptions:
         known_labels: Sequence[str] = (),
         extra: Sequence[str] = (),
     ) -> Source:
-        """Open a file, a folder or "-", and settle its columns."""
-        chosen = Columns(self.text, self.title, next(iter(self.label), None))
-        source = open_source(
-            path,
-            chosen,
-            encoding=self.encoding,
-            sheet=self.sheet,
-            labels=labels,
-            trained=trained,
-            known_labels=known_labels,
-            extra=extra,
-        )
-        source.exact_labels = self.exact_labels
+        """Open a file, a folder or "-", and settle its columns.
+
+        The options win over `trained`, the columns that a model was trained on. `known_labels`, the model's
+        labels, help to find a label column that has another name or none. Batches get the columns `extra`.
+        """
+        source = self._open(path, labels, trained, known_labels, extra)
+        _check_matched([source])
         return source
 
     def open_inputs(
@@ -60,10 +65,48 @@ class InputOptions:
         labels: LabelNeed = "required",
         extra: Sequence[str] = (),
     ) -> list[Input]:
-        """Open every input before any is read, so that a mistake shows at once. The first sets the columns."""
+        """Open every input before any is read, so that mistakes show at once. The first sets the columns."""
         if not paths:
             raise SettingError("Name at least one file or folder of documents.")
-        first = self.open(paths[0], labels, extra=extra)
-        later = [self.open(path, labels, trained=first.columns, extra=extra) for path in paths[1:]]
-        pool = [replace(self, label=()).open(path, "none", trained=first.columns) for path in unlabelled]
-        return [*map(Input, [first, *later]), *(Input(source, labelled=False) for source in pool)]
+        first = self._open(paths[0], labels, None, (), extra)
+        # Unless labels are required, a later file may lack them. The first has shown the name to be right.
+        later = self if labels == "required" or first.unmatched else replace(self, label=())
+        sources = [first, *(later._open(path, labels, first.columns, (), extra) for path in paths[1:])]
+        _check_matched(sources)
+        pool = [replace(self, label=())._open(path, "none", first.columns, (), ()) for path in unlabelled]
+        return [*map(Input, sources), *(Input(source, labelled=False) for source in pool)]
+
+    def _open(
+        self,
+        path: StrPath,
+        labels: LabelNeed,
+        trained: Columns | None,
+        known: Sequence[str],
+        extra: Sequence[str],
+    ) -> Source:
+        if self.encoding is not None:
+            check_encoding(self.encoding)
+        separator = None if self.separator is None else _TYPED_SEPARATORS.get(self.separator, self.separator)
+        chosen = Columns(self.text, self.title, self.label, separator=separator)
+        keys = frozenset(label_key(str(label)) for label in known)
+        request = Request(
+            labels,
+            chosen,
+            trained or Columns(),
+            keys,
+            tuple(extra),
+            self.encoding,
+            self.sheet,
+            self.exact_labels,
+        )
+        return Source(path, request)
+
+
+def _check_matched(sources: list[Source]) -> None:
+    """Lines and folders have no columns to choose from, so a named one must be in a table beside them."""
+    if all(source.unmatched for source in sources):
+        first = sources[0]
+        raise DataError(
+            f"{first.name} has no column {quoted(first.unmatched)} for that role: it reads as "
+            f"{first.format}, with the columns {quoted(first.header)}. Leave the option out."
+        )

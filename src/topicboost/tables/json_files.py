@@ -1,86 +1,155 @@
-"""JSON Lines, which is streamed, and JSON, in the shapes that exports and pandas give it."""
+"""JSON Lines, which is streamed, and JSON, which is held in memory."""
 
 import json
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import suppress
+from decimal import Decimal
+from itertools import takewhile
 from typing import Any
 
+from topicboost import limits
 from topicboost.errors import DataError
 from topicboost.tables import names
-from topicboost.tables.cells import Cell, Row
 from topicboost.tables.columns import Request
-from topicboost.tables.decoding import Text
-from topicboost.tables.grids import grid_table
+from topicboost.tables.decoding import Text, split_lines
+from topicboost.tables.grids import START_ROWS, grid_table
 from topicboost.tables.header import find_top
+from topicboost.tables.json_shapes import Record, items_in
+from topicboost.tables.nested import KeyPath, paths_in
 from topicboost.tables.notes import Notes
 from topicboost.tables.table import SAMPLE_ROWS, Chunks, Table
+from topicboost.text.column_names import folded
 
-JSON_LINES_SUFFIXES = (".jsonl", ".ndjson")
-_START = re.compile(r'\s*(\{\s*("|\}|$)|\[\s*(\{|\[\s*("|\d+,)|"[^\n]*"\s*[,\]]|$))')
+_LINES_SUFFIXES = (".jsonl", ".ndjson")
+_OBJECT = re.compile(r'\s*(\[\s*)?\{\s*("[^"\n]*"\s*:|\}|$)')
 _SPACE = re.compile(r"(?:[\s,\ufeff]+|```\w*|(?://|#).*)*+")  # also comments and Markdown's fences
-_DEEPEST = 3
-_decoder = json.JSONDecoder(strict=False)  # people leave raw tabs and line breaks inside strings
-
-Record = dict[str, Any]
+_LATE_RECORDS = 100  # that join the sample for each key which its first records lack
+_CHUNK_CELLS = 250_000
+# People leave raw tabs and line breaks inside strings. Decimals keep the digits that a float would round.
+_decoder = json.JSONDecoder(strict=False, parse_float=Decimal)
 
 
 def is_json(text: Text, suffix: str) -> bool:
-    return suffix in (".json", *JSON_LINES_SUFFIXES) or bool(_START.match(text.start))
+    """Whether the text is JSON, and not lines that happen to start with a bracket."""
+    if suffix in (".json", *_LINES_SUFFIXES) or _OBJECT.match(text.start):
+        return True
+    if not re.match(r"\s*\[", text.start):
+        return False
+    try:
+        _, end = _decoder.raw_decode(start := text.start.strip())
+    except (ValueError, ArithmeticError, RecursionError):
+        return not text.stream.complete and bool(re.match(r'\s*\[\s*(\[|"[^"]*"\s*,\s*")', text.start))
+    return bool(re.match(r" *([\r\n]+\[|$)", start[end:]))
 
 
-def open_json(text: Text, request: Request) -> Table:
-    # Every line at hand is looked at, because a key may be rare.
-    lines = text.first_lines
-    if _is_json_lines([line for line in lines if not _SPACE.fullmatch(line)], text, request):
-        cut_short = not text.stream.complete and not lines[-1].endswith("\n")
-        if cut_short:  # the first record is longer than the start of the file that is at hand
-            lines = next(filter(None, text.lines(Notes())))
-        sample = _records(lines, 0, text.name)
-        return _table(f"JSON Lines in {text.encoding}", sample, lambda notes: _streamed(text, notes))
-    kind, notes = f"JSON in {text.encoding}", Notes()
-    values = list(_values(text.whole(notes), 0, text.name))
-    items = values if len(values) != 1 else _items(values[0], request, notes)
+def open_json(text: Text, suffix: str, request: Request) -> Table:
+    """The records of JSON or JSON Lines, with a column for each key."""
+    keys, expected = _Keys(text.name), request.expected_names()
+    if _is_json_lines(text, suffix, expected):
+        # For learning, a key that comes late matters only if the label or a named column is yet to come.
+        wanted = expected | (set() if request.chosen.labels or request.trained.labels else {"label"})
+        blocks = text.blocks(Notes()) if text.stream.rereadable else iter(["".join(text.first_lines)])
+        at_hand = takewhile(lambda _: not (request.seeks_labels and keys.suffice(wanted)), blocks)
+        for records in _streamed(at_hand, text.name, keys.may_grow):
+            keys.add(records)
+        return keys.table("JSON Lines", lambda notes: _streamed(text.blocks(notes), text.name))
+    notes = Notes()
+    values = list(_values(text.whole(limits.JSON_BYTES, notes), 0, text.name))
+    items = values if len(values) != 1 else items_in(values[0], expected, notes)
     if items and all(isinstance(item, list) for item in items):
-        start = items[: SAMPLE_ROWS + 100]
-        table = grid_table(kind, start, find_top(start, request.expected_names()), lambda _: iter([items]))
+        start = items[:START_ROWS]
+        table = grid_table("JSON", text.name, start, find_top(start, expected), lambda _: iter([items]))
     else:
-        records = [_as_record(item) for item in items]
-        table = _table(kind, records, lambda _: iter([records]))
+        keys.add(records := list(map(_as_record, items)))
+        table = keys.table("JSON", lambda _: iter([records]))
     table.remarks += notes.sentences()
     return table
 
 
-def _is_json_lines(lines: list[str], text: Text, request: Request) -> bool:
-    if not lines:
-        return False
-    if len(lines) == 1 and not text.stream.complete and not lines[0].endswith("\n"):
-        return text.name.lower().removesuffix(".gz").endswith(JSON_LINES_SUFFIXES)
+class _Keys:
+    """The keys of all records, and a sample in which even those that come late or seldom occur."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self._counts: Counter[KeyPath] = Counter()
+        self._header: dict[str, None] = {}
+        self._sample: list[Record] = []
+
+    def add(self, records: list[Record]) -> None:
+        counts, common = self._counts, set[str]()
+        for record in records:
+            if common.issuperset(record) and len(self._sample) >= SAMPLE_ROWS:
+                continue
+            self._header.update(dict.fromkeys(record))
+            limits.check_columns(len(self._header), self._name)
+            paths = set(paths_in(record, self._name))
+            is_rare = any(counts[path] < _LATE_RECORDS for path in paths)
+            if len(self._sample) < (2 * SAMPLE_ROWS if is_rare else SAMPLE_ROWS):
+                self._sample.append(record)
+                counts.update(paths)
+            if not is_rare:
+                common = {key for key, value in record.items() if not isinstance(value, dict | list | None)}
+
+    def suffice(self, wanted: set[str]) -> bool:
+        return len(self._sample) >= SAMPLE_ROWS and wanted <= set(map(folded, self._header))
+
+    def may_grow(self, block: str) -> bool:
+        """Whether a block of text could hold a new key. Looking is several times quicker than parsing."""
+        known = {path[-1] for path in self._counts}
+        if len(self._sample) < SAMPLE_ROWS or len(known) > 200:
+            return True
+        spellings = {json.dumps(key, ensure_ascii=escaped) for key in known for escaped in (True, False)}
+        others = "".join(f"(?<!{re.escape(spelling)})" for spelling in sorted(spellings))
+        return bool(re.search(rf'"(?= ?:)(?<!\\"){others}', block))
+
+    def table(self, kind: str, read: Callable[[Notes], Iterator[list[Record]]]) -> Table:
+        header = list(self._header)
+        step = _CHUNK_CELLS // max(len(header), 1)
+
+        def chunks(notes: Notes) -> Chunks:
+            known = set(header)
+            for records in read(notes):
+                for key in sorted(set().union(*records) - known):
+                    known.add(key)
+                    notes.add("Keys left out because the first records lack them", key)
+                for start in range(0, len(records), step):
+                    yield [[*map(record.get, header)] for record in records[start : start + step]]
+
+        return Table(kind, header, [[*map(record.get, header)] for record in self._sample], chunks)
+
+
+def _is_json_lines(text: Text, suffix: str, expected: set[str]) -> bool:
+    lines = (line for line in text.first_lines if not _SPACE.fullmatch(line))
+    line, has_more = next(lines, ""), any(lines)
+    if not has_more and not text.stream.complete and not line.endswith("\n"):
+        return suffix in _LINES_SUFFIXES  # The first line is longer than the start that is at hand.
     try:
-        first, _ = _decoder.raw_decode(lines[0].strip())
-    except (ValueError, RecursionError):
+        first, _ = _decoder.raw_decode(line.strip())
+    except (ValueError, ArithmeticError, RecursionError):
         return False
-    return len(lines) > 1 or (isinstance(first, dict) and _items(first, request, Notes()) == [first])
+    return has_more or (isinstance(first, dict) and items_in(first, expected, Notes()) == [first])
 
 
-def _streamed(text: Text, notes: Notes) -> Iterator[list[Record] | None]:
+def _streamed(
+    blocks: Iterator[str], name: str, wanted: Callable[[str], bool] = bool
+) -> Iterator[list[Record]]:
     before = 0
-    for lines in text.lines(notes):
-        yield None if lines is None else _records(lines, before, text.name)
-        before += len(lines or ())
+    for block in blocks:
+        if wanted(block):
+            yield _records(block, before, name)
+        before += block.count("\n")
 
 
-def _records(lines: list[str], before: int, name: str) -> list[Record]:
-    records = []
-    for number, line in enumerate(lines, before):
-        try:
-            value, end = _decoder.raw_decode(line)
-        except (ValueError, RecursionError):
-            value, end = None, 0
-        if type(value) is dict and not line[end:].strip():
-            records.append(value)
-        else:
-            records.extend(map(_as_record, _values(line, number, name)))
-    return records
+def _records(block: str, before: int, name: str) -> list[Record]:
+    with suppress(ValueError, ArithmeticError):  # One call for all the lines takes half the time.
+        lines = block.rstrip().split("\n")
+        values = _decoder.decode(f"[{','.join(lines)}]")
+        if len(values) == len(lines) and set(map(type, values)) == {dict}:
+            return values
+    numbered = enumerate(split_lines(block), before)
+    return [_as_record(value) for number, line in numbered for value in _values(line, number, name)]
 
 
 def _values(text: str, lines_before: int, name: str) -> Iterator[Any]:
@@ -94,10 +163,8 @@ def _values(text: str, lines_before: int, name: str) -> Iterator[Any]:
             raise DataError(
                 f"{name}, line {line}: not valid JSON ({error.msg.removesuffix(' at')})."
             ) from None
-        except (ValueError, RecursionError):
-            raise DataError(
-                f"{name} holds JSON that is nested too deeply or has too long a number."
-            ) from None
+        except (ValueError, ArithmeticError):
+            raise DataError(f"{name} holds a number that is too long to read.") from None
         yield value
 
 
@@ -105,83 +172,3 @@ def _as_record(value: Any) -> Record:
     if isinstance(value, list):
         return dict(zip(names.numbered(len(value)), value, strict=True))
     return value if isinstance(value, dict) else {"text": value}
-
-
-def _items(value: Any, request: Request, notes: Notes) -> list[Any]:
-    """The documents in one JSON value, taken out of whatever wraps them."""
-    if not isinstance(value, dict):
-        return value if isinstance(value, list) else [value]
-    expected = request.expected_names()
-    texts = [key for key in value if names.rank(key, names.TEXT) is not None or names.folded(key) in expected]
-    parts = list(value.values())
-    lists = dict(_lists(value, ""))
-    tables = {key: items for key, items in lists.items() if isinstance(items[0], dict | list)}
-    if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
-        return [value["columns"], *value["data"]]
-    if parts and all(isinstance(part, list) for part in parts) and not tables:
-        if texts or any(map(names.is_known, value)):
-            return _by_column({key: dict(enumerate(part)) for key, part in value.items()})
-        if len(parts) > 1:
-            return [{"text": text, "label": label} for label, part in value.items() for text in part]
-    if len(parts) > 1 and all(isinstance(part, dict) for part in parts) and not tables:
-        return _by_column(value) if all(key.isdecimal() for key in parts[0]) or texts else parts
-    is_document = any(isinstance(value[key], str) for key in texts)
-    with_text = [items for items in tables.values() if isinstance(items[0], dict) and _has_text(items[0])]
-    if not lists or (is_document and not with_text) or (not tables and len(parts) > 1 and not texts):
-        return [value]
-    choices = tables or lists
-    longest = max(choices, key=lambda key: (choices[key] in with_text, len(choices[key])))
-    for key in choices.keys() - {longest}:
-        notes.add(f"Lists left out in favour of {longest!r}", key)
-    return choices[longest]
-
-
-def _has_text(record: Record) -> bool:
-    return any(names.rank(key, names.TEXT) is not None for key in record)
-
-
-def _lists(value: Record, prefix: str) -> Iterator[tuple[str, list[Any]]]:
-    for key, part in value.items():
-        if isinstance(part, list) and part:
-            yield prefix + key, part
-        elif isinstance(part, dict) and prefix.count(".") < _DEEPEST and not key.isdecimal():
-            yield from _lists(part, f"{prefix}{key}.")
-
-
-def _by_column(columns: dict[str, dict[Any, Any]]) -> list[Record]:
-    rows = dict.fromkeys(row for column in columns.values() for row in column)
-    return [{name: column.get(row) for name, column in columns.items()} for row in rows]
-
-
-def _table(kind: str, sample: list[Record], read: Callable[[Notes], Iterator[list[Record] | None]]) -> Table:
-    header = list(dict.fromkeys(key for record in sample for key in record))
-    paths = list(dict.fromkeys(path for record in sample[:100] for path in _nested_paths(record, ())))
-    known = set(header)
-
-    def rows(records: list[Record]) -> list[Row]:
-        if paths:
-            return [[*map(record.get, header), *(_at(record, path) for path in paths)] for record in records]
-        return [[*map(record.get, header)] for record in records]
-
-    def chunks(notes: Notes) -> Chunks:
-        for records in read(notes):
-            for key in sorted(set().union(*records or ()) - known):
-                known.add(key)
-                notes.add("Keys left out because the first records lack them", key)
-            yield None if records is None else rows(records)
-
-    return Table(kind, header, rows(sample[:SAMPLE_ROWS]), chunks, nested=[".".join(path) for path in paths])
-
-
-def _nested_paths(record: Record, parents: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
-    for key, value in record.items():
-        if isinstance(value, dict) and len(parents) < _DEEPEST:
-            yield from _nested_paths(value, (*parents, key))
-        elif parents:
-            yield (*parents, key)
-
-
-def _at(value: Cell, path: tuple[str, ...]) -> Cell:
-    for key in path:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value

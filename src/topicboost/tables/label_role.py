@@ -1,98 +1,108 @@
 """Finding the label: as in training, else by name, else by content."""
 
-from collections import Counter
-
 from topicboost.tables import names
 from topicboost.tables.layout import Chooser
 from topicboost.tables.notes import quoted
 from topicboost.tables.table import SAMPLE_ROWS
+from topicboost.text.column_names import ID, LABEL, folded
+
+NO_LABELS = (
+    "If nothing is labelled yet, `topicboost topics` shows what the documents are about, `topicboost train "
+    "--categories FILE` starts from the names of your categories, and `topicboost label` helps to label."
+)
+UNTAUGHT_VERDICTS = {"reject", "ignore"}
 
 
-def find_label(chooser: Chooser) -> int | None:
+def find_labels(chooser: Chooser) -> list[int]:
+    """The places of the label columns: one, or those of training, or none if none is needed."""
     request, profiles, free = chooser.request, chooser.profiles, chooser.free()
-    trained = request.trained.label
-    place = chooser.remembered(trained)
-    if trained and place is not None and not names.is_unnamed(trained):
-        return place
-    named = chooser.best_named(free, names.LABEL, loosely=False)
-    known = [place for place in free if request.known_labels and request.knows(profiles[place].labels)]
+    trained = request.trained.labels
+    places = [place for column in trained if (place := chooser.remembered(column)) is not None]
+    if len(places) == len(trained) > 0 and (len(trained) > 1 or not names.is_unnamed(trained[0])):
+        return places
+    named = chooser.best_named(free, LABEL, loosely=False)
+    # A part of the 0/1 columns of training is not a column of labels.
+    known = [place for place in free if len(trained) < 2 and request.knows(profiles[place].labels)]
     if request.labels == "optional":
         # Small numbers match a model's labels by chance, so they need the name or the place as well.
-        sure = [other for other in known if other == place or other in named or not profiles[other].figures]
-        plain = chooser.best_named(
-            free, names.LABEL[: 1 if trained or request.known_labels else 2], loosely=False
+        sure = [place for place in known if place in places + named or not profiles[place].figures]
+        found = sure or chooser.best_named(
+            free, LABEL[: 1 if trained or request.known_labels else 2], loosely=False
         )
-        found = sure or plain
-        return found[0] if len(found) == 1 else None
+        return _without_repeats(chooser, found) if len(_without_repeats(chooser, found)) == 1 else []
+    reserved = {*chooser.layout.extra.values(), find_verdict(chooser), *(places if len(trained) > 1 else ())}
+    free = [place for place in free if place not in reserved]
     repeating = [place for place in free if profiles[place].categories]
     varying = [place for place in repeating if len(profiles[place].counts) > 1]
     # A file sorted by label shows only one in its sample, so a constant column may be the label too.
     whole_file = len(chooser.table.sample) < SAMPLE_ROWS
-    candidates = (
-        ([place] if place in known else [other for other in known if other in named] or known)
+    candidates = _without_repeats(
+        chooser,
+        [place for place in known if place in places]
+        or [place for place in known if place in named]
+        or known
         or named
-        or chooser.best_named(repeating, names.LABEL, loosely=True)
+        or chooser.best_named(repeating, LABEL, loosely=True)
         or ((varying or repeating) if whole_file else repeating)
-        or (free if request.labels == "required" and len(free) == 1 and profiles[free[0]].texts else [])
+        or (free if request.labels == "required" and len(free) == 1 and profiles[free[0]].texts else []),
     )
+    listing = chooser.listing(candidates)
     if len(candidates) == 1:
-        if trained and candidates != [place]:
-            chooser.layout.remarks.append(
-                f"It lacks the label column {trained!r} that was used in training, "
-                f"so {chooser.listing(candidates)} was used."
-            )
-        return candidates[0]
+        if trained and candidates != places:
+            missing = f"the label column {quoted(trained)} that was used in training"
+            chooser.layout.remarks.append(f"It lacks {missing}, so {listing} was used.")
+        return candidates
     if request.labels == "if any":
         if candidates:
             chooser.layout.remarks.append(
-                f"No label was read: it could be any of {chooser.listing(candidates)}."
+                f"No label was read: it could be any of {listing}. Choose with --label."
             )
-        return None
-    several = f"has several columns that could be the label: {chooser.listing(candidates)}"
-    raise chooser.error(several if candidates else "has no column of labels", "Choose one with --label.")
+        return []
+    if candidates:
+        raise chooser.error(
+            f"has several columns that could be the label: {listing}",
+            "Choose one with --label, or repeat --label to use several, such as columns of 0 and 1.",
+        )
+    raise chooser.error("has no column of labels", f"Choose one with --label. {NO_LABELS}")
+
+
+def with_repeats(chooser: Chooser, places: list[int]) -> list[int]:
+    """The places, and those of columns with the same names: some exports give each label a column."""
+    wanted = {_heading(chooser, place) for place in places}
+    return [*places, *(place for place in chooser.free() if _heading(chooser, place) in wanted)]
+
+
+def find_verdict(chooser: Chooser) -> int | None:
+    """The column in which an annotator accepts or rejects the label that a tool proposed."""
+    place = chooser.remembered("answer")
+    values = set() if place is None else set(chooser.profiles[place].counts)
+    return place if values and values <= {"accept", *UNTAUGHT_VERDICTS} else None
 
 
 def check_not_an_id(chooser: Chooser, place: int) -> None:
-    profile = chooser.profiles[place]
-    name, labels, request = chooser.names[place], profile.labels, chooser.request
-    if request.knows(labels) or len(set(labels)) < 0.98 * len(labels):
+    """Refuse a label column whose values do not repeat."""
+    profile, name, request = chooser.profiles[place], chooser.names[place], chooser.request
+    labels = profile.labels
+    if len(set(labels)) < 0.98 * len(labels) or request.knows(labels) or request.chosen.separator:
         return
-    # One example of each label is a real way to start, but then the name or the user says so.
-    vouched = names.rank(name, names.LABEL) is not None or name == request.trained.label
+    chosen = bool(request.chosen.labels) and chooser.rank(place, ID) is None
+    vouched = chosen or chooser.rank(place, LABEL) is not None or name in request.trained.labels
+    # One example of each label is a real way to start, and labels that take turns repeat after the sample.
     worded = not profile.prose and not any(character.isdigit() for label in labels for character in label)
-    if vouched and worded:
+    joined = any(mark in label for label in labels for mark in ";|,") and not profile.words >= 6
+    if vouched and (worded or joined or len(chooser.table.sample) >= SAMPLE_ROWS):
         return
-    if len(labels) >= (20 if vouched or (request.chosen.label and names.rank(name, names.ID) is None) else 4):
+    if len(labels) >= (20 if vouched else 4):
         raise chooser.error(
             f"has a different value in nearly every row of {name!r}, so that is an id or a text, not a label",
-            "Choose the labels with --label.",
+            "Choose the labels with --label." + f" {NO_LABELS}" * (not vouched),
         )
 
 
-def find_separator(chooser: Chooser, place: int) -> str | None:
-    """The mark between labels in cells such as `a; b`. Only a plural name shows that there are several."""
-    profile, name = chooser.profiles[place], chooser.names[place]
-    if profile.lists:
-        return None
-    for mark in "|;,":
-        parts = Counter(part.strip() for text in profile.counts for part in text.split(mark))
-        joined = [text for text in profile.counts if mark in text]
-        # Under another name, only parts that also stand alone are worth a remark.
-        plural = names.spoken(name) in names.PLURAL_LABELS
-        if not any(
-            parts[part.strip()] > 1 if plural else profile.holds(part)
-            for text in joined
-            for part in text.split(mark)
-        ):
-            continue
-        if plural:
-            chooser.layout.remarks.append(
-                f"Cells of {name!r} were split into several labels at each {mark!r}."
-            )
-            return mark
-        chooser.layout.remarks.append(
-            f"A cell such as {quoted(joined[:1])} was read as one label. "
-            "If it is several, name the column 'labels'."
-        )
-        break
-    return None
+def _heading(chooser: Chooser, place: int) -> str:
+    repeatable = place not in chooser.layout.nested and chooser.own_name(place).strip()
+    return folded(chooser.own_name(place) if repeatable else chooser.names[place])
+
+
+def _without_repeats(chooser: Chooser, places: list[int]) -> list[int]:
+    return sorted({_heading(chooser, place): place for place in reversed(places)}.values())

@@ -1,17 +1,14 @@
-"""Labels: taking them out of a cell, and telling when two spellings are one label."""
+"""Telling when two spellings are one label."""
 
-import json
 import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable
 
-from topicboost.tables.cells import Cell, as_text
+from topicboost.tables.notes import quoted
 
 Label = str | int | float | bool
 
-_PYTHON_ITEM = r"""'([^']*)'|"([^"]*)\""""
-_PYTHON_LIST = re.compile(rf"[\[({{](?:\s*(?:{_PYTHON_ITEM})(?:\s*,)?)+\s*[\])}}]")
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\0"))
 _WHOLE_FLOAT = re.compile(r"(-?\d+)\.0")
 
@@ -41,23 +38,13 @@ def merge_spellings(counts: Counter[str], exact: bool = False) -> dict[str, str]
     return {label: commonest[label_key(label)] for label in counts}
 
 
-def labels_in(cell: Cell) -> tuple[str, ...]:
-    """The labels in a cell that holds none, one, a list, or a list written out as text."""
-    items = listed(cell)
-    labels = (as_text(item).strip() for item in ([cell] if items is None else items))
-    return tuple(dict.fromkeys(filter(None, labels)))
-
-
-def listed(cell: Cell) -> list[Cell] | None:
-    """The items of a cell that is a list, in any notation; None for any other cell."""
-    if isinstance(cell, list | tuple):
-        return list(cell)
-    if not isinstance(cell, str) or not (text := cell.strip()).startswith(("[", "(", "{")):
-        return None
-    try:
-        value = json.loads(text)
-    except (ValueError, RecursionError):
-        if not _PYTHON_LIST.fullmatch(text):
-            return None
-        return [single or double for single, double in re.findall(_PYTHON_ITEM, text)]
-    return value if isinstance(value, list) else None
+def describe_merges(spelling: dict[str, str]) -> list[str]:
+    """A sentence for each label that `merge_spellings` found under more than one spelling."""
+    others: dict[str, list[str]] = {}
+    for found, kept in sorted(spelling.items()):
+        if found != kept:
+            others.setdefault(kept, []).append(found)
+    merges = [
+        f"Merged the spelling {quoted(found)} into the label {kept!r}." for kept, found in others.items()
+    ]
+    return [*merges[:-1], *(f"{last} --exact-labels keeps spellings apart." for last in merges[-1:])]

@@ -5,23 +5,32 @@ from collections.abc import Callable
 
 from topicboost.tables.cells import Row
 from topicboost.tables.columns import Columns, Request
-from topicboost.tables.decoding import Text
-from topicboost.tables.notes import Notes
+from topicboost.tables.decoding import Text, split_lines
 from topicboost.tables.profiles import Profile
-from topicboost.tables.table import SAMPLE_ROWS, Chunks, Table
+from topicboost.tables.table import SAMPLE_ROWS, Table
 
-_FASTTEXT_LABEL = re.compile(r"(?<!\S)__label__([^\s,]+(?:,[^\s,]+)*),?")
+_PREFIX = "__label__"
+_FASTTEXT_LABEL = re.compile(rf"(?<!\S){_PREFIX}([^\s,]+(?:,[^\s,]+)*),?")
 _MALLET_NAME = re.compile(r"\S*[\d/]\S*(?<![.:)])")
 
 
 def open_fasttext(text: Text) -> Table | None:
-    lines = [line for line in text.first_lines[:100] if line.strip()]
-    if not _FASTTEXT_LABEL.search(lines[0]) or re.match(r"\S+,\S", lines[0]):
+    """The lines with their `__label__` marks, or None if they have none."""
+    lines = [line for line in text.first_lines[:SAMPLE_ROWS] if line.strip()] or [""]
+    labelled = [line for line in lines if line.startswith(_PREFIX)]
+    first_is_labelled = bool(_FASTTEXT_LABEL.search(lines[0]))
+    is_table = re.match(r"\S+,\S", lines[0]) or ("\t" in lines[0] and not first_is_labelled)
+    if is_table or not (first_is_labelled or labelled):
         return None
-    return _table("fastText lines", text, ["label", "text"], _fasttext_row)
+    # A tab in every line, after the same few beginnings, ends labels that have spaces in them.
+    tabbed = (
+        all("\t" in line for line in labelled) and Profile(line.split("\t")[0] for line in labelled).repeats
+    )
+    return _table("fastText lines", text, ["label", "text"], _tabbed_row if tabbed else _fasttext_row)
 
 
 def open_lines(text: Text, request: Request) -> Table:
+    """The lines, in MALLET's format if they fit it."""
     if _is_mallet([_mallet_row(line) for line in text.first_lines[:SAMPLE_ROWS] if line.strip()], request):
         return _table("MALLET lines", text, ["id", "label", "text"], _mallet_row)
     return _table("plain lines", text, ["text"], lambda line: [line])
@@ -34,18 +43,26 @@ def _table(kind: str, text: Text, header: list[str], split: Callable[[str], Row]
         # An empty plain line is a document, so that the answers line up with the input.
         return [split(line.rstrip("\r\n")) for line in lines if not labelled or line.strip()]
 
-    def chunks(notes: Notes) -> Chunks:
-        return (None if lines is None else rows(lines) for lines in text.lines(notes))
-
-    fixed = Columns(("text",), label="label" if labelled else None)
+    sample = rows(text.first_lines[:SAMPLE_ROWS])
+    fixed = Columns(("text",), labels=("label",) if labelled else ())
     return Table(
-        f"{kind} in {text.encoding}", header, rows(text.first_lines[:SAMPLE_ROWS]), chunks, fixed=fixed
+        kind, header, sample, lambda notes: map(rows, map(split_lines, text.blocks(notes))), fixed=fixed
     )
 
 
 def _fasttext_row(line: str) -> Row:
-    labels = _FASTTEXT_LABEL.findall(line)
-    return [labels if len(labels) > 1 else "".join(labels), _FASTTEXT_LABEL.sub("", line).strip()]
+    return _labelled_row(_FASTTEXT_LABEL.findall(line), _FASTTEXT_LABEL.sub("", line))
+
+
+def _tabbed_row(line: str) -> Row:
+    start, tab, rest = line.partition("\t")
+    if not tab or not line.startswith(_PREFIX) or _PREFIX in rest:
+        return _fasttext_row(line)
+    return _labelled_row([label.strip(" ,") for label in start.split(_PREFIX)[1:]], rest)
+
+
+def _labelled_row(labels: list[str], text: str) -> Row:
+    return [labels if len(labels) > 1 else "".join(labels), text.strip()]
 
 
 def _mallet_row(line: str) -> Row:

@@ -1,79 +1,42 @@
-"""What people call their columns."""
+"""The names of a table's columns: which are usual, which are ours, and how to keep them apart."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 
+from topicboost.text.column_names import ABSTRACT, KEYWORDS, LABEL, TEXT, TITLE, as_words, folded
 
-def _names(*groups: str) -> tuple[frozenset[str], ...]:
-    return tuple(frozenset(group.split("|")) for group in groups)
-
-
-# Within a role, an earlier group is stronger evidence than a later one.
-TEXT = _names(
-    "text|texts|文本|正文|texte|texto|testo|tekst|текст|テキスト|本文|텍스트",
-    "body|content|contents|message|review|comment|comments|description|document|doc|sentence|tweet|story"
-    "|article|narrative|complaint|feedback|utterance|transcript|post|sms|question|query|news|passage"
-    "|内容|內容|评论|評論|描述|句子|文章|inhalt|nachricht|beschreibung|kommentar|contenu|contenido|mensaje",
-)
-TITLE = _names(
-    "title|headline|标题|標題|题目|titel|titre|título|titulo|タイトル", "subject|summary|betreff|主题"
-)
-ABSTRACT = _names("abstract|摘要")
-KEYWORDS = _names("keywords|key words|author keywords|关键词|关键字|關鍵詞")
-LABEL = _names(
-    "label|labels|标签|標籤|ラベル",
-    "class|classes|category|categories|target|classification|类别|類別|分类|分類|kategorie|catégorie|categoría"
-    "|categoria|klasse|classe|etiqueta|категория|カテゴリ",
-    "topic|topics|tag|tags|sentiment|intent|section|genre|polarity|cat|y|类型|情感",
-)
-PLURAL_LABELS = frozenset({"labels", "tags", "categories", "classes", "topics", "genres"})
-ID = _names("id|uuid|guid|index|key|no|nr|number|#|url|编号|序号")
-
+SPLITS = {"train", "training", "test", "testing", "dev", "val", "valid", "validation", "eval", "holdout"}
 _KNOWN = frozenset().union(*TEXT, *TITLE, *ABSTRACT, *KEYWORDS, *LABEL, {"id"})
 _NEVER_LABELS = frozenset().union(TEXT[0], TITLE[0], *LABEL[:2], {"id"})
-_ADDED = re.compile(r"(previous )?((predicted|confidence)( \d+)?|prediction note)")
+_ADDED = re.compile(
+    r"(previous )?(predicted|confidence|prediction note|unfamiliar|main topic( name)?|fits no topic)( \d+)*"
+)
+_TOPIC_SHARE = re.compile(r"(previous_)?topic_\d+")
 _UNNAMED = re.compile(r"(unnamed: \d+|column ?\d+)?")
 
 
-def folded(name: str) -> str:
-    """A name without its letter case and padding."""
-    return " ".join(unicodedata.normalize("NFKC", name).replace("\ufeff", "").casefold().split())
-
-
-def spoken(name: str) -> str:
-    """A name as plain words: `reviewText` and `review_text` are both "review text"."""
-    return folded(re.sub(r"[_.-]|(?<=[a-z]{2})(?=[A-Z][a-z]|ID)", " ", name))
-
-
-def rank(name: str, role: Sequence[frozenset[str]]) -> int | None:
-    """How well a name fits a role, 0 being best; names that end in a fitting word, or hold one, come last."""
-    words = spoken(name)
-    for place, group in enumerate(role):
-        if words in group:
-            return place
-    parts = words.split() if words.isascii() else [*words.split(), words[-2:]]
-    for looseness, candidates in enumerate((parts[-1:], parts)):
-        if any(not group.isdisjoint(candidates) for group in role):
-            return len(role) + looseness
-    return None
-
-
 def is_known(name: str) -> bool:
-    return spoken(name) in _KNOWN
+    """Whether the name is a usual one for any kind of column."""
+    return as_words(name) in _KNOWN
 
 
 def is_sure(name: str) -> bool:
     """Whether the name is known and, unlike "complaint" or "cat", unlikely to be a label's."""
-    return spoken(name) in _NEVER_LABELS
+    return as_words(name) in _NEVER_LABELS
 
 
-def is_added(name: str) -> bool:
-    """Whether this is one of the columns that topicboost adds to its output."""
-    return bool(_ADDED.fullmatch(spoken(name)))
+def added_columns(header: Sequence[str]) -> set[int]:
+    """The places of the columns that topicboost adds to its output."""
+    has_topics = "main_topic" in header
+    return {
+        place
+        for place, name in enumerate(header)
+        if _ADDED.fullmatch(as_words(name)) or (has_topics and _TOPIC_SHARE.fullmatch(name))
+    }
 
 
 def is_unnamed(name: str) -> bool:
+    """Whether the name is empty, or only says where the column is."""
     return bool(_UNNAMED.fullmatch(folded(name)))
 
 

@@ -1,4 +1,4 @@
-"""What a reader repaired or left out, kept short however often it happened."""
+"""What a reader changed or left out, kept short however often it happened."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -14,6 +14,7 @@ class Notes:
         self._places: dict[str, list[str]] = {}
 
     def add(self, remark: str, place: str = "", count: int = 1) -> None:
+        """Record that `remark` applied `count` more times."""
         if not count:
             return
         self._counts[remark] += count
@@ -21,10 +22,8 @@ class Notes:
         if place and len(places) <= _EXAMPLES:
             places.append(place)
 
-    def total(self) -> int:
-        return self._counts.total()
-
     def sentences(self) -> list[str]:
+        """A sentence for each remark."""
         return [
             f"{remark}: {count:,}{_in_brackets(self._places[remark])}."
             for remark, count in self._counts.items()

@@ -1,54 +1,53 @@
 """Which columns hold the text and the label: by the user's choice, by training, by name, then by content."""
 
 from topicboost.errors import DataError
-from topicboost.tables.columns import Columns, Request
-from topicboost.tables.label_role import check_not_an_id, find_label, find_separator
-from topicboost.tables.layout import Chooser, Layout
-from topicboost.tables.notes import quoted
-from topicboost.tables.table import Table
-from topicboost.tables.text_role import SIDES, choose_text, find_spill
+from topicboost.tables.columns import Columns
+from topicboost.tables.label_role import NO_LABELS, check_not_an_id, find_labels, find_verdict, with_repeats
+from topicboost.tables.layout import Chooser
+from topicboost.tables.text_role import choose_text, find_spill
 
 
-def find_layout(table: Table, name: str, request: Request) -> Layout:
-    if not table.header:
-        raise DataError(f"{name} is empty.")
-    chooser = Chooser(table, name, request)
-    if table.fixed:
-        return _fixed(chooser, table.fixed)
-    layout, chosen = chooser.layout, request.chosen
-    for column in chosen.text:
-        layout.text.append(chooser.chosen(column, "--text"))
-    for side in SIDES:
-        if column := getattr(chosen, side):
-            layout.sides[side] = chooser.chosen(column, f"--{side}")
-    wants_label = request.labels != "none"
-    if chosen.label and (request.labels == "required" or chooser.find(chosen.label) is not None):
-        layout.label = chooser.chosen(chosen.label, "--label")
+def choose_roles(chooser: Chooser) -> list[str]:
+    """Fill in the chooser's layout. Returns the chosen columns that a format with fixed columns lacks."""
+    layout, request, chosen = chooser.layout, chooser.request, chooser.request.chosen
+    if not chooser.names:
+        raise DataError(f"{chooser.name} is empty.")
+    layout.extra = {column: chooser.chosen(column, "the option", shared=True) for column in request.extra}
+    if fixed := chooser.table.fixed:
+        _take(chooser, fixed)
+        if request.labels == "required" and not layout.labels:
+            raise DataError(
+                f"{chooser.name} has no labels: it reads as {chooser.table.format}. Labels go in a column of "
+                f"their own, or each label's files in a subfolder. {NO_LABELS}"
+            )
+        wanted = [
+            (chosen.text, layout.text),
+            ([chosen.title], layout.sides.values()),
+            (chosen.labels, layout.labels),
+        ]
+        return [
+            name for names, places in wanted for name in names if name and chooser.find(name) not in places
+        ]
+    _take(chooser, chosen)
     if not layout.text:
         choose_text(chooser)
-    if table.delimiter:
+    if chooser.table.delimiter:
         layout.spill = find_spill(chooser)
-    if wants_label and layout.label is None:
-        layout.label = find_label(chooser)
-    if not wants_label:
-        layout.label = None
-    if layout.label is not None:
-        layout.separator = find_separator(chooser, layout.label)
-        if not layout.separator:
-            check_not_an_id(chooser, layout.label)
-    return layout
+    if request.labels != "none":
+        layout.labels = layout.labels or find_labels(chooser)
+        if len(layout.labels) == 1:
+            check_not_an_id(chooser, layout.labels[0])
+        if not any(column.isdecimal() for column in chosen.labels):
+            layout.labels = with_repeats(chooser, layout.labels)
+        layout.verdict = find_verdict(chooser)
+    return []
 
 
-def _fixed(chooser: Chooser, fixed: Columns) -> Layout:
-    """The layout of lines or a folder. The user's choices are for the tables read beside them."""
-    layout, request = chooser.layout, chooser.request
-    layout.text = [chooser.chosen(column, "--text") for column in fixed.text]
-    layout.label = None if request.labels == "none" else chooser.find(fixed.label)
-    if request.labels == "required" and layout.label is None:
-        raise DataError(
-            f"{chooser.name} has no labels: it reads as a document a line. Labels go in a column of their "
-            "own, after a tab or a comma, or at the start of each line as __label__NAME."
-        )
-    if unused := [name for name in request.chosen.named() if name not in fixed.named()]:
-        layout.remarks.append(f"It has no columns to choose from, so {quoted(unused)} did not apply.")
-    return layout
+def _take(chooser: Chooser, columns: Columns) -> None:
+    layout = chooser.layout
+    for column in columns.text:
+        layout.text.append(chooser.chosen(column, "--text"))
+    if columns.title:
+        layout.sides["title"] = chooser.chosen(columns.title, "--title")
+    for column in dict.fromkeys(columns.labels):
+        layout.labels.append(chooser.chosen(column, "--label"))

@@ -5,92 +5,113 @@ import io
 import queue
 import sys
 import threading
+import weakref
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
 from topicboost.errors import DataError
+from topicboost.limits import check_limit
 
 HEAD_BYTES = 4_000_000
-_BLOCK_BYTES = 1 << 18
-_GZIP = b"\x1f\x8b"
+BLOCK_BYTES = 250_000
 _FIRST_PAUSE_SECONDS = 0.25  # long enough that a file being piped in is seen as a whole
 _PAUSE_SECONDS = 0.005
 
-Blocks = Iterator[bytes | None]  # None: a live pipe has nothing more for the moment
 
+class Stream:
+    """A file. Standard input (`path` is None) or a named pipe is first saved, to be read again."""
 
-class FileStream:
-    def __init__(self, path: Path, name: str) -> None:
+    rereadable, live = True, False
+
+    def __init__(self, path: Path | None, name: str) -> None:
         self.path, self.name = path, name
-        with reading(name), self._open() as file:
-            self.head = file.read(HEAD_BYTES)
+        self._saved: IO[bytes] | None = None
+        with reading(name):
+            if path is None or not path.is_file():
+                import tempfile
+
+                self._saved = tempfile.TemporaryFile()  # noqa: SIM115 (it lasts as long as the stream)
+                weakref.finalize(self, self._saved.close)
+                self._saved.writelines(_pipe_blocks(path))
+        self.head = next(self.blocks(HEAD_BYTES), b"")
         self.complete = len(self.head) < HEAD_BYTES
-        self.live = False
 
-    def blocks(self) -> Blocks:
+    def blocks(self, size: int = BLOCK_BYTES) -> Iterator[bytes]:
+        """All of the bytes, from the start."""
         with reading(self.name), self._open() as file:
-            yield from iter(lambda: file.read(_BLOCK_BYTES), b"")
+            file.seek(0)
+            unpacked = _unpacked(file)
+            yield from iter(lambda: unpacked.read(size), b"")
 
-    def _open(self) -> IO[bytes] | gzip.GzipFile:
-        with self.path.open("rb") as file:
-            self.gzipped = file.read(2) == _GZIP
-        return gzip.open(self.path) if self.gzipped else self.path.open("rb")
+    def whole(self, limit: int) -> bytes:
+        """All of the bytes at once, for a format that cannot be streamed."""
+        held = io.BytesIO()
+        for block in self.blocks():
+            held.write(block)
+            advice = "Save it as CSV or JSON Lines, which may be of any size."
+            check_limit(held.tell(), limit, f"or more unpacked bytes in {self.name}", advice)
+        return held.getvalue()
+
+    def is_idle(self) -> bool:
+        """Whether a pipe's writer has paused, so that what has arrived should be answered now."""
+        return False
+
+    def _open(self) -> Any:
+        return nullcontext(self._saved) if self._saved or not self.path else self.path.open("rb")
 
 
-class PipeStream:
-    """Standard input or a named pipe. Unless `patient`, it says when the writer has paused."""
+class LiveStream(Stream):
+    """Standard input or a named pipe, handed on as it arrives."""
 
-    def __init__(self, path: Path | None, name: str, *, patient: bool) -> None:
-        self.name, self._patient = name, patient
-        self._arrivals: queue.Queue[bytes | OSError | EOFError | zlib.error] = queue.Queue(maxsize=16)
-        self._spent = self.complete = self.live = False
+    rereadable = False
+
+    def __init__(self, path: Path | None, name: str) -> None:
+        self.path, self.name = None, name
+        self._arrivals: queue.Queue[bytes | Exception] = queue.Queue(maxsize=16)
+        self._ahead: bytes | Exception | None = None
+        self._spent = self.complete = False
         # A thread, because Windows cannot wait on a pipe with a time limit.
         threading.Thread(target=self._receive, args=(path,), daemon=True).start()
         head = bytearray()
         while len(head) < HEAD_BYTES and not self.complete and not self.live:
-            block = self._next(_FIRST_PAUSE_SECONDS if _could_be_lines(head) else None)
-            self.live, self.complete = block is None, block == b""
-            head += block or b""
+            head += (block := self._next())
+            self.complete = not block
+            self.live = bool(block) and _could_be_lines(head) and self.is_idle(_FIRST_PAUSE_SECONDS)
         self.head = bytes(head)
 
-    def blocks(self) -> Blocks:
+    def blocks(self, size: int = BLOCK_BYTES) -> Iterator[bytes]:
+        """All of the bytes, in the blocks in which they come."""
         if self._spent:
             raise DataError(f"{self.name} can be read only once. Save it as a file first.")
         self._spent = not self.complete
-        return chain([self.head], () if self.complete else self._rest())
+        return chain([self.head], () if self.complete else iter(self._next, b""))
 
-    def _rest(self) -> Blocks:
-        while (block := self._next(_PAUSE_SECONDS)) != b"":
-            yield block
-            if block is None:
-                if not (block := self._next(None)):
-                    return
-                yield block
+    def is_idle(self, seconds: float = _PAUSE_SECONDS) -> bool:
+        """Whether nothing more arrives within `seconds`."""
+        try:
+            if self._ahead is None and not self.complete:
+                self._ahead = self._arrivals.get(timeout=seconds)
+        except queue.Empty:
+            return True
+        return False
 
-    def _next(self, seconds: float | None) -> bytes | None:
-        with reading(self.name):
-            try:
-                arrival = self._arrivals.get(timeout=None if self._patient else seconds)
-            except queue.Empty:
-                return None
-            if isinstance(arrival, Exception):
+    def _next(self) -> bytes:
+        arrival, self._ahead = self._arrivals.get() if self._ahead is None else self._ahead, None
+        if isinstance(arrival, Exception):
+            with reading(self.name):
                 raise arrival
-            return arrival
+        return arrival
 
     def _receive(self, path: Path | None) -> None:
         try:
-            for block in _pipe_blocks(path):
+            for block in chain(_pipe_blocks(path), [b""]):
                 self._arrivals.put(block)
-            self._arrivals.put(b"")
         except (OSError, EOFError, zlib.error) as error:
             self._arrivals.put(error)
-
-
-Stream = FileStream | PipeStream
 
 
 @contextmanager
@@ -104,23 +125,18 @@ def reading(name: str) -> Iterator[None]:
         raise DataError(f"Cannot read {name}: {error.strerror or error}.") from error
 
 
-def whole(stream: Stream) -> bytes:
-    return b"".join(filter(None, stream.blocks()))
-
-
 def _could_be_lines(head: bytearray) -> bool:
-    return b"\n" in head.lstrip() and not head.startswith((b"PK\x03\x04", b"PAR1", b"\xd0\xcf"))
+    return b"\n" in head.lstrip() and not head.startswith((b"PK\x03\x04", b"PAR1", b"\xd0\xcf", b"%PDF"))
+
+
+def _unpacked(file: Any) -> Any:
+    return gzip.GzipFile(fileobj=file, mode="rb") if file.peek(2).startswith(b"\x1f\x8b") else file
 
 
 def _pipe_blocks(path: Path | None) -> Iterator[bytes]:
-    if path:
-        pipe = path.open("rb")
-    elif sys.stdin is None:
-        return
-    else:
+    if path or sys.stdin:
         # A reader of our own: Python aborts at exit if a thread is waiting in that of sys.stdin.
-        buffered: Any = sys.stdin.buffer
-        pipe = io.BufferedReader(getattr(buffered, "raw", buffered))
-    with pipe:
-        source = gzip.GzipFile(fileobj=pipe) if pipe.peek(2).startswith(_GZIP) else pipe
-        yield from iter(lambda: source.read1(_BLOCK_BYTES), b"")
+        stdin: Any = None if path else getattr(sys.stdin.buffer, "raw", sys.stdin.buffer)
+        with path.open("rb") if path else io.BufferedReader(stdin) as pipe:
+            unpacked = _unpacked(pipe)
+            yield from iter(lambda: unpacked.read1(BLOCK_BYTES), b"")

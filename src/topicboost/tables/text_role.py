@@ -3,14 +3,24 @@
 from topicboost.tables import names
 from topicboost.tables.layout import Chooser
 from topicboost.tables.notes import quoted
+from topicboost.text.column_names import ID, LABEL, SIDES, TEXT, sides_of
 
-SIDES = {"title": names.TITLE, "abstract": names.ABSTRACT, "keywords": names.KEYWORDS}
 _CLEARLY_LONGER = 3
 
 
 def choose_text(chooser: Chooser) -> None:
-    if not _take_trained_text(chooser):
-        _detect_text(chooser)
+    """Give the layout its text, and any title, abstract and keywords."""
+    if _take_trained_text(chooser):
+        return
+    _detect_text(chooser)
+    profiles = chooser.profiles
+    if unused := [
+        place
+        for place in _unlabelled(chooser)
+        if profiles[place].prose and not profiles[place].lists and chooser.own_name(place)
+    ]:
+        remark = f"Columns of prose left out: {chooser.listing(unused)}. To use several, repeat --text."
+        chooser.layout.remarks.append(remark)
 
 
 def _take_trained_text(chooser: Chooser) -> bool:
@@ -23,7 +33,7 @@ def _take_trained_text(chooser: Chooser) -> bool:
     if any(map(names.is_unnamed, trained.text)):
         used = [place for place in (*places, *sides.values()) if place is not None]
         others = [chooser.profiles[place] for place in chooser.free() if place not in used]
-        same_shape = layout.width() == trained.width and all(
+        same_shape = chooser.width == trained.width and all(
             chooser.profiles[place].words >= 2 for place in places
         )
         if not same_shape and any(other.prose for other in others):
@@ -41,15 +51,14 @@ def _take_trained_text(chooser: Chooser) -> bool:
 
 def _detect_text(chooser: Chooser) -> None:
     layout, profiles, trained = chooser.layout, chooser.profiles, chooser.request.trained
-    for side, role in SIDES.items():
-        # A "subject" with a few repeated values is a category rather than a title.
-        fitting = [
-            place
-            for place in chooser.free()
-            if names.rank(chooser.names[place], role) == 0 or not profiles[place].categories
-        ]
-        if side not in layout.sides and (named := chooser.best_named(fitting, role, loosely=False)):
-            layout.sides[side] = named[0]
+    # A "subject" with a few repeated values is a category rather than a title.
+    fitting = [
+        place
+        for place in chooser.free()
+        if not profiles[place].categories or any(chooser.rank(place, role) == 0 for role in SIDES.values())
+    ]
+    for order, side in sides_of([chooser.own_name(place) for place in fitting]).items():
+        layout.sides.setdefault(side, fitting[order])
     candidates = _text_candidates(chooser)
     missing = f"lacks the text column {quoted(trained.text)} that was used in training"
     if len(candidates) > 1:
@@ -69,35 +78,42 @@ def _detect_text(chooser: Chooser) -> None:
         layout.remarks.append(f"It {missing}, so {chooser.listing(layout.text)} was used.")
 
 
+def _unlabelled(chooser: Chooser) -> list[int]:
+    """The free columns, but for those that are likely to be labels or are wanted for something else."""
+    trained = [chooser.find(name) for name in chooser.request.trained.labels if not names.is_unnamed(name)]
+    labels = [place for place in trained if place is not None] or chooser.best_named(
+        chooser.free(), LABEL, loosely=False
+    )
+    return [
+        place
+        for place in chooser.free()
+        if place not in labels and place not in chooser.layout.extra.values()
+    ]
+
+
 def _text_candidates(chooser: Chooser) -> list[int]:
-    profiles, trained = chooser.profiles, chooser.request.trained
-    labels = chooser.best_named(chooser.free(), names.LABEL, loosely=False)
-    if (
-        trained.label
-        and not names.is_unnamed(trained.label)
-        and (label := chooser.find(trained.label)) is not None
-    ):
-        labels = [label]
-    free = [place for place in chooser.free() if place not in labels]
+    profiles, free = chooser.profiles, _unlabelled(chooser)
     if len(chooser.names) == 1:
-        return free
+        return chooser.free()
     prose = [place for place in free if profiles[place].prose]
     # "document" may hold file names and "comments" a count, so a name needs the content to agree.
     wordy = [place for place in free if not profiles[place].figures]
-    named = chooser.best_named(wordy, names.TEXT[:1], loosely=False) or chooser.best_named(
-        prose or wordy, names.TEXT, loosely=True
+    named = chooser.best_named(wordy, TEXT[:1], loosely=False) or chooser.best_named(
+        prose or wordy, TEXT, loosely=True
     )
+    richer = [place for place in prose if named and all(_outranks(chooser, place, other) for other in named)]
+    named = richer or named
     if len(named) == 1:
         return named
     if not prose and not named:
         varied = [place for place in wordy if profiles[place].texts and not profiles[place].categories]
-        ids = chooser.best_named(varied, names.ID, loosely=True)
+        ids = chooser.best_named(varied, ID, loosely=True)
         if chooser.layout.sides:
             return []
         phrases = [place for place in wordy if profiles[place].words >= 2]
         return phrases if len(phrases) == 1 else [place for place in varied if place not in ids]
-    by_size = sorted(named or prose, key=lambda place: -profiles[place].length * profiles[place].filled)
-    sizes = [profiles[place].length * profiles[place].filled for place in by_size]
+    by_size = sorted(named or prose, key=lambda place: -profiles[place].content)
+    sizes = [profiles[place].content for place in by_size]
     # Without names, a shorter column of prose could be a title that should not be dropped.
     nameless = (
         len(by_size) > 1 and names.is_unnamed(chooser.names[by_size[1]]) and profiles[by_size[1]].filled > 0.5
@@ -105,6 +121,15 @@ def _text_candidates(chooser: Chooser) -> list[int]:
     if len(sizes) > 1 and sizes[0] > _CLEARLY_LONGER * sizes[1] and not nameless:
         return by_size[:1]
     return sorted(by_size)
+
+
+def _outranks(chooser: Chooser, place: int, named: int) -> bool:
+    """Whether a column has far more to say than a named one that is mostly empty, stock or barely named."""
+    own, other = chooser.profiles[place], chooser.profiles[named]
+    is_weak = len(own.counts) > _CLEARLY_LONGER * len(other.counts) or not chooser.best_named(
+        [named], TEXT, loosely=False
+    )
+    return is_weak and not own.lists and own.content > _CLEARLY_LONGER * other.content
 
 
 def find_spill(chooser: Chooser) -> list[int]:

@@ -1,10 +1,11 @@
-"""Rows out: CSV, TSV, JSON Lines or Parquet, to a file or to standard output."""
+"""Rows out: xlsx, CSV, TSV, JSON Lines or Parquet, to a file or to standard output."""
 
 import csv
 import gzip
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -12,15 +13,25 @@ from topicboost.atomic import StrPath, as_output_error, atomic_write, is_stream
 from topicboost.errors import OutputError
 from topicboost.tables.cells import Cell, as_json, guarded, spelled
 from topicboost.tables.names import distinct
+from topicboost.tables.overwriting import record_written
 from topicboost.tables.source import Source
 
 Rows = Iterable[Sequence[Cell]]
-_TEXT_FORMATS = (".csv", ".tsv", ".jsonl")
+Write = Callable[[Rows], None]
+_NAME = re.compile(r".*(?:(\.csv|\.tsv|\.jsonl)(?:\.gz)?|(\.xlsx|\.parquet))", re.IGNORECASE | re.DOTALL)
+_CONFIDENCE = re.compile(r"confidence(_\d+)?")
 
 
-def check_format(path: StrPath | None) -> None:
-    """Refuse an output whose extension names no format that can be written."""
-    _format(path)
+def check_format(path: StrPath | None) -> str | None:
+    """The extension that names the format of an output, or None for a stream. Any other name is refused."""
+    if found := _NAME.fullmatch(str(path)):
+        return (found[1] or found[2]).lower()
+    if path is None or str(path) == "-" or is_stream(path):
+        return None
+    raise OutputError(
+        f"Cannot tell which format to write from the name {path}. End it in .xlsx, .csv, .tsv, .jsonl or "
+        ".parquet; add .gz to compress CSV, TSV or JSON Lines."
+    )
 
 
 @contextmanager
@@ -31,66 +42,87 @@ def write_rows(
     like: Source | None = None,
     choices: Mapping[str, Sequence[Cell]] | None = None,
     replaceable: bool = True,
-) -> Iterator[Callable[[Rows], None]]:
+) -> Iterator[Write]:
     """Yield a function that writes rows. `like` is the input whose columns come first in `header`.
 
     The extension picks the format. None is standard output: JSON Lines if the input was JSON, else CSV.
+    In a workbook, each column of `choices` gets a drop-down. A file that is not `replaceable` holds labels
+    that a person gave, so that no later command may replace it unasked.
     """
-    named = _format(path)
+    named = check_format(path)
     kind = named or (".jsonl" if like and like.format.startswith("JSON") else ".csv")
-    send: Callable[[str], None]
-    with ExitStack() as stack:
-        if path is None or str(path) == "-":
-            stack.enter_context(as_output_error("standard output"))
-            send = _to_standard_output
-        else:
-            temporary = stack.enter_context(atomic_write(path))
-            if kind == ".parquet":
-                from topicboost.tables.parquet import parquet_writer
-
-                yield stack.enter_context(
-                    parquet_writer(temporary, distinct(header), like.types if like else ())
-                )
-                return
-            send = stack.enter_context(_file_sender(temporary, str(path).lower().endswith(".gz")))
-        if kind == ".jsonl":
-            keys = header if len(set(header)) == len(header) else distinct(header)
-            yield lambda rows: send(
-                "".join(as_json(dict(zip(keys, row, strict=True))) + "\n" for row in rows)
-            )
-            return
-        # Excel takes a file for UTF-8 only if it starts with a byte-order mark.
-        mark, line_end = ("\ufeff", "\r\n") if named else ("", "\n")
-        delimiter = "\t" if kind == ".tsv" else ","
-        send(mark + _delimited([header], delimiter, line_end))
-        yield lambda rows: send(_delimited(rows, delimiter, line_end))
-
-
-def _format(path: StrPath | None) -> str | None:
-    """The extension that names the format, or None for a stream, which has none."""
+    rounded = [place for place, name in enumerate(header) if _CONFIDENCE.fullmatch(name)]
     if path is None or str(path) == "-":
-        return None
-    name = str(path).lower()
-    if name.endswith(".parquet") or name.removesuffix(".gz").endswith(_TEXT_FORMATS):
-        return "." + name.removesuffix(".gz").rpartition(".")[2]
-    if is_stream(path):
-        return None
-    raise OutputError(
-        f"Cannot tell which format to write from the name {path}. End it in .csv (which Excel opens), "
-        ".tsv, .jsonl or .parquet; add .gz to compress the first three."
-    )
+        with as_output_error("standard output"):
+            yield _text_writer(_to_standard_output, kind, header, rounded, for_excel=False)
+        return
+    writer: AbstractContextManager[Write]
+    with atomic_write(path) as temporary:
+        if kind == ".parquet":
+            from topicboost.tables.parquet_writer import parquet_writer
+
+            writer = parquet_writer(temporary, distinct(header), like.types if like else ())
+        elif kind == ".xlsx":
+            from topicboost.tables.xlsx_writer import xlsx_writer
+
+            writer = xlsx_writer(temporary, header, rounded, choices or {})
+        else:
+            compressed = str(path).lower().endswith(".gz")
+            writer = _text_file(temporary, compressed, kind, header, rounded, for_excel=bool(named))
+        with writer as write:
+            yield write
+    if replaceable and not is_stream(path):
+        record_written(Path(path))
 
 
 @contextmanager
-def _file_sender(path: Path, compressed: bool) -> Iterator[Callable[[str], None]]:
-    with path.open("wb") as file, ExitStack() as stack:
-        # With no name or time in its header, the same rows give the same bytes.
-        sink = stack.enter_context(gzip.GzipFile("", "wb", 6, file, mtime=0)) if compressed else file
+def _text_file(
+    path: Path, compressed: bool, kind: str, header: list[str], rounded: list[int], *, for_excel: bool
+) -> Iterator[Write]:
+    # With no name or time in a gzip file's header, the same rows give the same bytes.
+    with (
+        path.open("wb") as file,
+        gzip.GzipFile("", "wb", 6, file, mtime=0) if compressed else nullcontext(file) as sink,
+    ):
+        yield _text_writer(
+            lambda text: sink.write(_encoded(text)), kind, header, rounded, for_excel=for_excel
+        )
 
-        def send(text: str) -> None:
-            sink.write(_encoded(text))
 
-        yield send
+def _text_writer(
+    send: Callable[[str], object], kind: str, header: list[str], rounded: list[int], *, for_excel: bool
+) -> Write:
+    keys = header if len(set(header)) == len(header) else distinct(header)
+
+    def write_json(rows: Rows) -> None:
+        send("".join(as_json(dict(zip(keys, row, strict=True))) + "\n" for row in rows))
+
+    def write_delimited(rows: Rows) -> None:
+        lines: list[str] = []
+        # The csv module quotes only the line breaks that its own line end holds, so it is given both.
+        writer = csv.writer(SimpleNamespace(write=lines.append), delimiter="\t" if kind == ".tsv" else ",")
+        writer.writerows(_shown(row, rounded) for row in rows)
+        send("".join(lines if for_excel else (line[:-2] + "\n" for line in lines)))
+
+    if kind == ".jsonl":
+        return write_json
+    send("\ufeff" * for_excel)  # Excel takes a file for UTF-8 only if it starts with a byte-order mark.
+    write_delimited([header])
+    return write_delimited
+
+
+def _shown(row: Sequence[Cell], rounded: list[int]) -> list[str]:
+    texts = [guarded(cell) if type(cell) is str else _spelled(cell) for cell in row]
+    for place in rounded:
+        if isinstance(row[place], float) and texts[place]:
+            texts[place] = f"{row[place]:.4f}"
+    return texts
+
+
+def _spelled(cell: Cell) -> str:
+    if isinstance(cell, list | tuple | dict):
+        return as_json(cell)
+    return "" if cell is None or cell != cell else guarded(spelled(cell))
 
 
 def _to_standard_output(text: str) -> None:
@@ -104,19 +136,3 @@ def _to_standard_output(text: str) -> None:
 
 def _encoded(text: str) -> bytes:
     return text.encode("utf-8", "backslashreplace")  # JSON input can hold half of a surrogate pair
-
-
-def _delimited(rows: Rows, delimiter: str, line_end: str) -> str:
-    lines: list[str] = []
-    # The csv module quotes only the line breaks that its own line end holds, so it is given both.
-    writer = csv.writer(SimpleNamespace(write=lines.append), delimiter=delimiter, lineterminator="\r\n")
-    writer.writerows(map(_shown, row) for row in rows)
-    return "".join(line[:-2] + line_end for line in lines)
-
-
-def _shown(cell: Cell) -> str:
-    if isinstance(cell, str):
-        return guarded(cell)
-    if isinstance(cell, list | tuple | dict):
-        return as_json(cell)
-    return "" if cell is None or cell != cell else guarded(spelled(cell))
