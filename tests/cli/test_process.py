@@ -6,6 +6,8 @@ import shutil
 import signal
 import subprocess
 import sys
+import time
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -55,6 +57,33 @@ def test_stopping_leaves_the_old_model(how, tmp_path):
         assert process.wait(60) in (130, -signal.SIGKILL)
         assert "Traceback" not in process.stderr.read()
     assert (tmp_path / "model").read_text() == "old"
+
+
+@pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGHUP])
+def test_a_signal_leaves_no_part_file(how, model, tmp_path):
+    default = partial(signal.signal, how, signal.SIG_DFL)
+    with start("predict", model, "-o", tmp_path / "out.csv", preexec_fn=default) as process:
+        process.stdin.write("the rocket is in orbit\n")
+        process.stdin.flush()
+        while process.poll() is None and not any(tmp_path.iterdir()):
+            time.sleep(0.05)
+        process.send_signal(how)
+        assert process.wait(60) == 128 + how
+    assert not any(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("from_the_start", [True, False])
+def test_a_model_is_saved_though_standard_error_is_closed(from_the_start, data, model, tmp_path):
+    close = partial(os.close, 2) if from_the_start else None
+    with start("train", data, "-o", tmp_path / "model", preexec_fn=close) as process:
+        process.stderr.close()
+        assert (process.stdout.read(), process.wait(60)) == ("", 0)
+    assert (tmp_path / "model").read_bytes() == model.read_bytes()
+
+
+def test_redirected_output_is_utf_8(model):
+    with start("explain", model, "rocket 火箭", env={**os.environ, "PYTHONIOENCODING": "cp1252"}) as process:
+        assert "火箭" in process.communicate(timeout=60)[0]
 
 
 def test_a_full_disk_leaves_the_old_model(data, model, tmp_path):

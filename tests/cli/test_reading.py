@@ -15,7 +15,8 @@ def test_a_model_from_a_frame_finds_its_columns_in_a_file(topicboost, tmp_path):
     classifier.save(tmp_path / "model")
     frame.assign(text="rocket " * 50).to_csv(tmp_path / "new.csv", index=False)
     rows = read_csv(topicboost("predict", tmp_path / "model", tmp_path / "new.csv").out)
-    assert [float(row["confidence"]) for row in rows] == classifier.predict_proba(frame).max(axis=1).tolist()
+    best = classifier.predict_proba(frame).max(axis=1)
+    assert [row["confidence"] for row in rows] == [f"{confidence:.4f}" for confidence in best]
 
 
 def test_spellings_merge_and_empty_labels_are_unlabelled(topicboost, tmp_path):

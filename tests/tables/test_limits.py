@@ -43,9 +43,7 @@ def test_a_stray_cell_is_refused_and_a_stray_format_is_not(tmp_path, tickets):
 
 def test_long_parquet_rows_come_a_few_at_a_time(tmp_path, monkeypatch):
     path = tmp_path / "data.parquet"
-    duckdb.sql(
-        f"COPY (SELECT range, 'some words' AS text, repeat('x', 500000) FROM range(300)) TO '{path}'"
-    )
+    duckdb.sql(f"COPY (SELECT range, 'some words' AS text, repeat('x', 500000) FROM range(300)) TO '{path}'")
     batches = [[row[0] for row in batch.rows] for batch in InputOptions().open(path, "none").batches()]
     assert [number for batch in batches for number in batch] == list(range(300))
     assert max(map(len, batches)) < 150
