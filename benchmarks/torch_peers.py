@@ -63,6 +63,26 @@ def fine_tuned(name: str, texts: list[str], labels: list[str], test: list[str]) 
     return {"predicted": [str(label) for label in model.predict(test)], "training": training}
 
 
+def bertopic(name: str, texts: list[str], n_topics: int) -> dict[str, Any]:
+    """BERTopic with k-means, which matches labels better than its default HDBSCAN and leaves no row out."""
+    from bertopic import BERTopic
+    from sentence_transformers import SentenceTransformer
+    from sklearn.cluster import KMeans
+
+    encoder = SentenceTransformer(name, device="cpu")
+    encoder.max_seq_length = 128
+
+    def found(own: list[str]) -> list[int]:
+        clustering = KMeans(n_topics, random_state=0)
+        return BERTopic(embedding_model=encoder, hdbscan_model=clustering).fit_transform(own)[0]
+
+    found(texts[:4_100])  # UMAP compiles its kernels, some of them only for more than 4,096 rows.
+    started = time.perf_counter()
+    topics = found(texts)
+    return {"topics": list(map(int, topics)), "seconds": time.perf_counter() - started}
+
+
 if __name__ == "__main__":
-    result = {"frozen": frozen, "fine_tuned": fine_tuned}[sys.argv[1]](**json.load(sys.stdin))
+    peers = {peer.__name__: peer for peer in (frozen, fine_tuned, bertopic)}
+    result = peers[sys.argv[1]](**json.load(sys.stdin))
     Path("result.json").write_text(json.dumps(result))

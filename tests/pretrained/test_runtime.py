@@ -1,3 +1,4 @@
+import json
 import os
 import pickle
 import subprocess
@@ -79,6 +80,19 @@ def test_a_vector_is_the_same_alone_in_a_batch_and_at_any_thread_count(encoder):
 def test_only_the_opening_of_a_long_document_is_read(encoder):
     first, second = encoder.encode(["rocket " * 130 + "rose", "rocket " * 1_000_000])
     assert (first == second).all()
+
+
+def test_markup_is_not_read(encoder):
+    marked_up, plain = encoder.encode(['<div style="a">the <b>rocket</b></div>', "the rocket"])
+    assert (marked_up == plain).all()
+
+
+def test_a_tokenizer_of_other_weights_is_refused(folder):
+    tokenizer = json.loads((folder / "tokenizer.json").read_text())
+    tokenizer["model"]["vocab"]["extra"] = len(VOCABULARY)
+    (folder / "tokenizer.json").write_text(json.dumps(tokenizer))
+    with pytest.raises(SettingError, match="does not belong"):
+        open_encoder(folder).encode(["extra"])
 
 
 def test_each_distinct_text_is_encoded_once_within_a_bound_on_memory(monkeypatch):

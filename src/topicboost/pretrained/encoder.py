@@ -11,6 +11,7 @@ import numpy as np
 
 from topicboost import progress
 from topicboost.text.documents import OPENING_CHARACTERS
+from topicboost.text.markup import markup_as_spaces
 
 _REMEMBERED_BYTES = 256_000_000  # about 160,000 vectors of the default encoders
 _STEP_TEXTS = 2_000  # between two reports of progress
@@ -54,9 +55,8 @@ class Encoder(ABC):
 
         What no word accounts for is spread evenly over the words that the encoder has read.
         """
-        text = opening(text)
-        read = max(1, int((spans[:, 0] < len(text)).sum()))
-        own = self._effects(text, spans[:read], direction)
+        read = max(1, int((spans[:, 0] < OPENING_CHARACTERS).sum()))
+        own = self._effects(opening(text), spans[:read], direction)
         own += (self.encode([text])[0] @ direction - own.sum()) / len(own)
         return np.pad(own, (0, len(spans) - len(own)))
 
@@ -95,8 +95,11 @@ class Encoder(ABC):
 
 
 def opening(text: str) -> str:
-    """What an encoder is given of a text. Half of a surrogate pair, which tokenizers refuse, becomes "?"."""
-    return text[:OPENING_CHARACTERS].encode(errors="replace").decode()
+    """What an encoder is given of a text. Every character keeps its place.
+
+    HTML tags become spaces, and half of a surrogate pair, which tokenizers refuse, becomes "?".
+    """
+    return markup_as_spaces(text[:OPENING_CHARACTERS]).encode(errors="replace").decode()
 
 
 def _unit(vectors: np.ndarray) -> np.ndarray:

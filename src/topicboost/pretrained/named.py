@@ -35,6 +35,11 @@ class NamedEncoder(Encoder):
         """The SHA-256 of the weights, the tokenizer and the settings."""
         return self.open().digest
 
+    @property
+    def dimensions(self) -> int:
+        """The length of a vector."""
+        return self.open().dimensions
+
     def open(self) -> "Transformer":
         """Download and prepare the encoder, unless that has been done."""
         with self._opening:
@@ -91,8 +96,7 @@ def shared_encoder(source: str | Path, expected: str | None, signature: str = ""
 
 def _opened(kind: type["Transformer"], folder: Path, name: str) -> "Transformer":
     try:
-        transformer = kind(folder, name)
-        transformer.encode(["text"])  # Tensors of the wrong shape fail only when they are run.
+        return kind(folder, name)
     except (TopicBoostError, ImportError):
         raise
     except Exception as error:  # ONNX Runtime's errors have no narrower base class.
@@ -100,4 +104,3 @@ def _opened(kind: type["Transformer"], folder: Path, name: str) -> "Transformer"
         raise SettingError(
             f"The encoder in {folder} is damaged, or is not of a kind that topicboost runs ({cause})."
         ) from error
-    return transformer

@@ -5,11 +5,11 @@ from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
-from tokenizers import Tokenizer, Truncation
 
 from topicboost.parallel.threads import thread_map
 from topicboost.pretrained.checkpoint import TOKENIZER, read_settings
 from topicboost.pretrained.prepared import prepare
+from topicboost.pretrained.subwords import SubwordTokenizer
 from topicboost.pretrained.tensors import WORD_EMBEDDINGS, Tensors
 
 # ONNX Runtime reports its use to its makers unless this is set before it is imported.
@@ -26,20 +26,20 @@ class Transformer:
 
     def __init__(self, folder: Path, name: str) -> None:
         self._settings = settings = read_settings(folder, name)
-        self.digest, graph = prepare(folder, settings)
-        self._session = _session(graph)
         tensors = Tensors(folder)
         self._words = tensors.mapped(WORD_EMBEDDINGS)
         positions = tensors.mapped("embeddings.position_embeddings.weight")[settings.first_position :]
         self._positions = positions[:MOST_TOKENS].astype(np.float32)
+        self._ids = SubwordTokenizer(folder / TOKENIZER, len(self._positions), len(self._words)).ids
         self._attention_bias = None
         if settings.architecture == "mpnet":
             self._attention_bias = _relative_bias(tensors.read("encoder.relative_attention_bias.weight"))
         else:
             self._positions += tensors.read("embeddings.token_type_embeddings.weight")[0]
-        tokenizer = Tokenizer.from_file(folder / TOKENIZER)
-        tokenizer.padding, tokenizer.truncation = None, Truncation(len(self._positions))
-        self._tokenizer = tokenizer.compile()
+        self.digest, graph = prepare(folder, settings)
+        self._session = _session(graph)
+        # Tensors of the wrong shape fail only when they are run, so this is a check too.
+        self.dimensions = self._token_vectors(np.zeros((1, 2), int)).shape[2]
 
     def encode(self, texts: list[str]) -> np.ndarray:
         """The pooled vectors. Texts of one length run together, so that none is ever padded."""
@@ -51,7 +51,7 @@ class Transformer:
         for length, rows in sorted(by_length.items(), reverse=True):
             size = _BATCH_TOKENS // length
             batches += [rows[start : start + size] for start in range(0, len(rows), size)]
-        vectors = np.empty((len(texts), self._words.shape[1]), np.float32)
+        vectors = np.empty((len(texts), self.dimensions), np.float32)
 
         def run(rows: list[int]) -> None:
             tokens = self._token_vectors(np.array([ids[row] for row in rows]))
@@ -78,9 +78,6 @@ class Transformer:
             if counts[number] == most:
                 break
         return np.maximum.accumulate(counts)
-
-    def _ids(self, text: str) -> list[int]:
-        return self._tokenizer.encode(text, encode_special_tokens=True).ids
 
     def _token_vectors(self, ids: np.ndarray) -> np.ndarray:
         length = ids.shape[1]
