@@ -39,7 +39,7 @@ def test_rows_unlike_the_training_ones_are_marked(topicboost, model, tmp_path):
     texts = [f"le facteur {number} est passé sans sonner" for number in range(60)]
     told = topicboost("predict", model, write_csv(tmp_path / "new.csv", ["id", "Remark"], enumerate(texts)))
     assert {row["unfamiliar"] for row in read_csv(told.out)} == {"True"}
-    assert "unfamiliar" in told.err
+    assert "of a new kind" in told.err
 
 
 def test_a_workbook_is_written_twice_and_trains_again(topicboost, model, data, tmp_path):
