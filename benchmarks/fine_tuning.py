@@ -14,11 +14,13 @@ from topicboost.pretrained import open_encoder
 from topicboost.pretrained.defaults import ENGLISH
 
 NEEDS = ("ag_news",)
+_TEST_STEP = 4  # SetFit would take a minute more to predict every test row.
 
 
 def run(corpora: Path) -> str:
     train, test = splits(corpora, NEEDS[0])
     few = train.take(train.draw(10, 0))
+    test = test.take(range(0, len(test.labels), _TEST_STEP))
     encoder = open_encoder(ENGLISH.name)  # Neither tool is timed while it loads the encoder.
 
     def fit() -> TopicBoostClassifier:
