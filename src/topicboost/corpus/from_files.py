@@ -10,7 +10,7 @@ from topicboost.corpus.building import PART_CHARACTERS, PART_DOCUMENTS, PartSumm
 from topicboost.corpus.corpus import Corpus
 from topicboost.corpus.part import Part
 from topicboost.parallel.shards import Shards
-from topicboost.tables import Input, Source, describe_merges, merge_spellings
+from topicboost.tables import Columns, Input, Source, describe_merges, merge_spellings
 from topicboost.text.documents import BODY, SUMMARY, TITLE, as_documents
 
 
@@ -70,10 +70,12 @@ def read_corpus(
         *corrections,
     ]
     multilabel = corpus.multilabel or any(given.labelled and given.source.multilabel for given in inputs)
-    columns = inputs[0].source.columns
+    corpus = replace(corpus, multilabel=multilabel, has_text=keep_text)
+    return with_columns(corpus, inputs[0].source.columns), notes
+
+
+def with_columns(corpus: Corpus, columns: Columns) -> Corpus:
+    """The corpus with the fields and the record of columns that a model keeps."""
     roles = [(columns.title, TITLE), (columns.abstract, SUMMARY), (columns.keywords, SUMMARY)]
     fields = [(name, part) for name, part in roles if name] + [(name, BODY) for name in columns.text]
-    about = {"columns": columns.to_json()}
-    return replace(
-        corpus, multilabel=multilabel, fields=tuple(fields), about=about, has_text=keep_text
-    ), notes
+    return replace(corpus, fields=tuple(fields), about={"columns": columns.to_json()})
