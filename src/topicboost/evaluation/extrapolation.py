@@ -20,10 +20,11 @@ from topicboost.evaluation.lottery import RANDOM_SHARE, Draw, find_draw, tickets
 # Standard deviations, in accuracy, of how far a sample may lie from the rows that it stands for.
 _HARD_ROWS_SD = 0.4  # rows that `suggest` chose for being hard
 _QUOTA_SD = 0.05  # the same number of rows for each label
-_POOL_SD = 0.03  # unlabelled rows, whose confidence comes from the final model, which may have learned them
+_POOL_SD = 0.025  # unlabelled rows, whose confidence comes from the final model and not the folds'
 _SHIFT_SD = 0.3  # of the whole step from the labelled rows to the others, if no random row vouches for it
 _CHANCE = 1.5  # standard deviations that two samples may differ by before one is doubted
 _LEAST_POOL = 50  # Fewer unlabelled rows are only gaps in the label column.
+_LEAST_SAMPLE = 20  # of them
 _LEAST_POOL_SHARE = 0.25  # of the collection. Fewer may be only the unfinished part of a batch of hard rows.
 _MOST_LABELLED_SHARE = 0.5  # Subtracting more of a collection than this would mostly amplify noise.
 _STEEPEST_TILT = 8.0  # so that a few checks never carry all the weight
@@ -94,7 +95,7 @@ def extrapolate(checks: Checks, pool: Pool, labelled: np.ndarray) -> tuple[Estim
 
 def _stands_for_the_rest(pool: Pool, draw: Draw | None, n_labelled: int) -> bool:
     rest = draw.population - n_labelled if draw else 0
-    return len(pool.confidences) >= _LEAST_POOL and pool.size >= _LEAST_POOL_SHARE * rest
+    return len(pool.confidences) >= _LEAST_SAMPLE and pool.size >= max(_LEAST_POOL, _LEAST_POOL_SHARE * rest)
 
 
 def _without(whole: _Sample, part: _Sample, share: float) -> _Sample:
