@@ -178,6 +178,7 @@ def test_at_phone_width_f1_and_whole_names_are_in_sight(visit, large):
     assert page.locator("html").evaluate("html => html.scrollWidth") == PHONE["width"]
     page.locator("#label-table tbody th").first.scroll_into_view_if_needed()
     expect(page.locator("#label-table tbody td").first).to_be_in_viewport(ratio=1)
+    expect(page.locator("#labels .scroll-hint")).to_contain_text("columns", use_inner_text=True)
     expect(page.locator("#labels .scroll-hint")).to_be_visible()
     cut = "names => names.filter(name => name.scrollWidth > name.clientWidth + 1).length"
     assert page.locator("tbody th bdi").evaluate_all(cut) == 0

@@ -2,8 +2,9 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from corpus import documents
+from corpus import ROOT, documents
 
+from topicboost import load
 from topicboost.cli import run
 from topicboost.report import change
 from topicboost.report.survey import Survey
@@ -68,3 +69,18 @@ def test_the_command_says_so(default_model, texts, tmp_path, capsys):
         data.write_text("\n".join(["text", *(f'"{text}"' for text in rows)]), "utf-8")
         assert run(["report", str(model), str(data), "-o", str(tmp_path / "report.html")]) == 0
         assert ("unlike the training" in capsys.readouterr().err) == changed
+
+
+def test_a_rise_that_a_new_theme_may_explain_is_flagged(html_of, default_model, texts):
+    new = about(MUSIC, 60)
+    label = default_model.predict(new)[0]
+    alike = [text for text, own in zip(*documents(300, seed=6), strict=True) if own == label]
+    html = html_of(default_model, [*texts[:240], *new, *alike], by=["old"] * 240 + ["new"] * 160)
+    assert "often gets this label" in html
+
+
+@pytest.mark.parametrize("name", ["topicboost", "multilabel", "ldaboost"])
+def test_a_model_of_the_first_release_cannot_tell(html_of, name):
+    model = load(ROOT / "tests" / "model" / "saved" / f"format1-{name}.safetensors")
+    html = html_of(model, about(MUSIC, 40), [model.labels.names[0], None] * 20)
+    assert 'id="changed"' not in html and "keeps no record of its training documents" in html

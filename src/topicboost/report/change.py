@@ -21,6 +21,7 @@ _MOST_TOPICS = 24
 _DOCUMENTS_PER_TOPIC = 15  # At least; a small file cannot fill more topics.
 _LEAST_UNFAMILIAR = 0.2  # Of a topic's documents, for it to be new: four times the usual share.
 _LEAST_GROUP = 3  # Fewer documents than this are no theme.
+_OFTEN = 0.15  # Of a group's documents; a smaller share is lost in the label's own.
 _EXAMPLES = 8
 
 
@@ -47,6 +48,10 @@ class UnfamiliarGroup(NamedTuple):
         """The labels that the model gives them, each with its share, the commonest first."""
         counts = Counter(label for case in self.cases for label in case.predicted)
         return [(label, count / len(self.cases)) for label, count in counts.most_common()]
+
+    def passes_for(self, label: int) -> bool:
+        """Whether the model often gives them this label. Their like that go unmarked then swell its count."""
+        return dict(self.predicted).get(label, 0) >= _OFTEN
 
 
 class UnfamiliarRows:

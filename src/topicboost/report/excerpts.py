@@ -1,6 +1,7 @@
 """The passage of a document that did most to decide its label, with the evidence marked."""
 
 import math
+import re
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ _SHADES = 3  # The style sheet has as many strengths of each colour.
 _LONGEST_WORD = 30  # Fewer characters than this are not worth cutting off either end of a passage.
 _LONGEST_SUBJECT = 150  # A subject is a line or two, unless the mail is malformed.
 _WORDS_LISTED = 4  # They fit one line of a card.
+_RULE = re.compile(r"([-=*_~#])\1{5,}")  # A line drawn with one sign, as around a signature.
 _UNBROKEN = str.maketrans("\r\n", "  ")
 
 Piece = tuple[str, int]
@@ -71,7 +73,7 @@ def _heading(explanation: Explanation, last_field: str) -> tuple[list[Piece], in
 
 def _shaded(explanation: Explanation, start: int, end: int) -> list[Piece]:
     return [
-        (piece, int(math.copysign(math.ceil(abs(strength) * _SHADES), strength)))
+        (_RULE.sub(r"\1\1\1", piece), int(math.copysign(math.ceil(abs(strength) * _SHADES), strength)))
         for piece, strength in explanation.pieces(start, end)
     ]
 

@@ -21,6 +21,7 @@ class Series(NamedTuple):
 
     name: str
     counts: list[int]
+    label: int | None  # its place among the names, or past their end for the rows that are no label
     colour: str  # its place among the chart's colours, or "other"
 
 
@@ -46,7 +47,7 @@ class BreakdownTable:
         colours = {row: str(colour) for colour, row in enumerate(coloured)}
         row_names = [*map(str, names), "(no label)", "(unfamiliar)"]
         self.rows = [
-            Series(row_names[label], counts[row].tolist(), colours.get(row, "other"))
+            Series(row_names[label], counts[row].tolist(), int(label), colours.get(row, "other"))
             for row, label in enumerate(largest_first)
         ]
 
@@ -54,7 +55,7 @@ class BreakdownTable:
         rest = np.delete(counts, coloured, axis=0)
         self.n_uncharted = len(rest)
         if 0 < rest.sum() <= _MOST_GREY * counts.sum():
-            self.chart.append(Series(f"{len(rest):,} more", rest.sum(axis=0).tolist(), "other"))
+            self.chart.append(Series(f"{len(rest):,} more", rest.sum(axis=0).tolist(), None, "other"))
             self.n_uncharted = 0
 
     def axis(self) -> list[int]:

@@ -41,14 +41,23 @@ for (const input of document.querySelectorAll("input.filter")) {
   });
 }
 
-// Where a table is wider than its box, say so: phones hide their scroll bars.
+// Where a table does not fit its box, say so: phones and Macs hide their scroll bars.
 for (const box of document.querySelectorAll(".scroll")) {
   const hint = document.createElement("p");
   hint.className = "scroll-hint quiet small";
-  hint.textContent = "Scroll sideways for more columns →";
   hint.hidden = true;
   box.before(hint);
-  new ResizeObserver(() => {
-    hint.hidden = box.scrollWidth <= box.clientWidth;
-  }).observe(box);
+  const observer = new ResizeObserver(() => {
+    const more = [];
+    if (box.scrollHeight > box.clientHeight + 1) {
+      more.push("rows ↓");
+    }
+    if (box.scrollWidth > box.clientWidth + 1) {
+      more.push("columns →");
+    }
+    hint.textContent = `Scroll the table for more ${more.join(" and ")}`;
+    hint.hidden = more.length === 0;
+  });
+  observer.observe(box);
+  observer.observe(box.firstElementChild);
 }
