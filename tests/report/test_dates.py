@@ -161,6 +161,8 @@ def test_values_are_merged_and_the_rarest_pooled():
 
 
 def test_moments_take_bounded_memory_and_ids_are_refused(monkeypatch):
+    with pytest.raises(DataError, match="Nearly every row"):
+        counts(list(range(200)))
     monkeypatch.setattr(tally, "MOST_VALUES", 10)
     assert counts([MOMENTS[0] + timedelta(seconds=n) for n in range(50)]) == {"4 Mar 2025": 50}
     with pytest.raises(LimitError, match="different values in the column 'created'"):

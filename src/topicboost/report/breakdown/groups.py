@@ -7,9 +7,11 @@ from typing import NamedTuple
 from topicboost.errors import DataError
 from topicboost.report.breakdown.dates import holds_dates, read_dates
 from topicboost.report.breakdown.periods import Period, timeline_of
-from topicboost.report.breakdown.tally import Breakdown, Outcome
+from topicboost.report.breakdown.tally import CHOOSE_ANOTHER, Breakdown, Outcome
 
 _MOST_VALUES_SHOWN = 30  # A bar for each fits one screen.
+# So many values, and so large a share of the rows, mean ids or free text, of which a breakdown says nothing.
+_FEWEST_IDS, _MOST_DISTINCT = 100, 0.9
 
 
 class ValueGroup(NamedTuple):
@@ -41,6 +43,9 @@ def group_values(breakdown: Breakdown) -> Grouping:
     if breakdown.date_order or breakdown.period:
         example = next(filter(None, breakdown.outcomes))
         raise DataError(f"The values in {column}, such as {example!r}, are not dates with a year.")
+    n_rows = sum(outcomes.total() for value, outcomes in breakdown.outcomes.items() if value)
+    if len(breakdown.outcomes) > max(_FEWEST_IDS, _MOST_DISTINCT * n_rows):
+        raise DataError(f"Nearly every row has its own value in {column}. {CHOOSE_ANOTHER}")
     return _by_value(breakdown.outcomes)
 
 

@@ -15,6 +15,8 @@ from topicboost.text.documents import is_missing
 MOST_VALUES = 20_000
 """Fifty years of days. It bounds memory, and refuses a column of ids or free text early."""
 
+CHOOSE_ANOTHER = "Break the report down by a column of dates or of categories, such as a channel."
+
 Outcome = tuple[tuple[int, ...], bool, bool]
 """A document's labels, whether the model predicted them, and whether the document is unfamiliar."""
 
@@ -57,7 +59,4 @@ class Breakdown:
 
     def too_many_values(self) -> LimitError:
         """The error for a column that cannot be shown."""
-        return LimitError(
-            f"There are over {MOST_VALUES:,} different values in {self.subject}. "
-            "Break the report down by a column of dates or of categories, such as a channel."
-        )
+        return LimitError(f"There are over {MOST_VALUES:,} different values in {self.subject}. {CHOOSE_ANOTHER}")
