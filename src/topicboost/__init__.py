@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from topicboost.ensemble.classifier import TopicBoostClassifier as TopicBoostClassifier
     from topicboost.errors import TopicBoostError as TopicBoostError
     from topicboost.evaluation.tester import evaluate as evaluate
+    from topicboost.labelling import LabellingProject as LabellingProject
     from topicboost.ldaboost.classifier import LDABoostClassifier as LDABoostClassifier
     from topicboost.model.model import Model as Model
     from topicboost.model.model import load as load
@@ -46,6 +47,7 @@ _HOMES = {
     "suggest": "review.suggestions",
     "audit": "review.label_audit",
     "write_report": "report",
+    "LabellingProject": "labelling",
     "Vectorizer": "text.vectorizer",
     "LDA": "topics.lda",
     "LSA": "topics.lsa",

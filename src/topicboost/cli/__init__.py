@@ -13,6 +13,7 @@ from topicboost import __version__
 from topicboost.errors import TopicBoostError
 
 _COMMANDS = {
+    "label": "Label documents in the browser, with a model that learns as you go.",
     "train": "Learn from labelled documents and save a model.",
     "predict": "Label documents.",
     "test": "Score a model on labelled documents.",

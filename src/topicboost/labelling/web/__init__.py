@@ -1,0 +1,1 @@
+"""The page of `topicboost label`, and the HTTP shell around a `LabellingProject`. It needs FastAPI."""
