@@ -131,6 +131,17 @@ def test_further_header_rows_are_left_out(save, load, tickets):
     assert load(save(above + rows * 2), label=("Q1",)).pairs == tickets * 2
 
 
+def test_a_second_header_row_that_is_mostly_empty(save, load, tickets):
+    above = [("Respondent", "Started", "About", "Details"), ("", "", "Response", "Open-Ended Response")]
+    rows = [(n, f"2025-03-1{n}", label, text) for n, (text, label) in enumerate(tickets)]
+    assert load(save(above + rows * 2), label=("About",)).pairs == tickets * 2
+
+
+def test_semicolons_under_a_title_where_every_text_has_a_comma(save, load, tickets):
+    rows = [(f"Guten Tag, hier ist Fall {n}", label) for n, (_, label) in enumerate(tickets * 2)]
+    assert load(save([["Export, Team A"], [], ["Bemerkung", "Art"], *rows], delimiter=";")).pairs == rows
+
+
 def test_a_first_row_with_a_missing_number_is_kept(save, load, tickets):
     rows = [(*row, n or "n/a") for n, row in enumerate(tickets * 2)]
     assert load(save([(*HEADER, "amount"), *rows])).pairs == tickets * 2

@@ -79,6 +79,7 @@ def test_mallet_lines(save, load, tickets, gap):
 @pytest.mark.parametrize(
     "lines",
     [
+        [f"The printer on floor {n} is down, thanks" for n in range(9)],
         ["Hello, there", "", '"Quoted, is it?', "last"],
         ["No, thanks", "Well, maybe later", "Question, please"],
         ["[urgent] the printer is down", "{name} is not filled in"],

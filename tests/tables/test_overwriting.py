@@ -4,7 +4,7 @@ import pytest
 
 from topicboost.errors import OutputError
 from topicboost.tables import write_rows
-from topicboost.tables.overwriting import check_no_labels_lost
+from topicboost.tables.output.overwriting import check_no_labels_lost
 
 HEADER = ["text", "Queue", "predicted"]
 

@@ -89,6 +89,7 @@ def test_read_gives_lists_for_several_labels(save):
 
 def test_spellings_that_are_one_label():
     assert label_key(" Ｃafe\u0301  Bar") == label_key("CAFÉ\xa0bar")
+    assert label_key("Billing.") == label_key("billing") != label_key(".") != ""
     assert label_key("1.0") == label_key("1") != label_key("01")
 
 

@@ -8,7 +8,8 @@ import openpyxl
 import pytest
 
 from topicboost.errors import OutputError
-from topicboost.tables import read, write_rows, xlsx_writer
+from topicboost.tables import read, write_rows
+from topicboost.tables.output import xlsx
 
 TEXTS = ["=1+1", "@SUM(A1)", "{=A1}", "+1", "http://example.org", "007", "1/2", "<r>a & b</r>", "_x0041_ 😀"]
 
@@ -51,7 +52,7 @@ def test_an_error_cell_passes_through_and_is_no_label(tmp_path, load, tickets):
 
 @pytest.mark.parametrize("rows", [[["x" * 32_768]], [["😀" * 20_000]], [["x"]] * 10])
 def test_past_excels_limits_nothing_is_lost(tmp_path, save, monkeypatch, rows):
-    monkeypatch.setattr(xlsx_writer, "_ROWS", 10)
+    monkeypatch.setattr(xlsx, "_ROWS", 10)
     path = save("old", "out.xlsx")
     with pytest.raises(OutputError, match=r"Excel holds at most.*\.csv"):
         written(path, ["text"], rows)

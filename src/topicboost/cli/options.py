@@ -11,7 +11,7 @@ from topicboost import atomic
 from topicboost.cli.console import say
 from topicboost.tables import Batch, InputOptions, Source, check_format
 from topicboost.tables.columns import LabelNeed
-from topicboost.tables.overwriting import check_no_labels_lost
+from topicboost.tables.output.overwriting import check_no_labels_lost
 
 if TYPE_CHECKING:
     from topicboost.model.model import Model

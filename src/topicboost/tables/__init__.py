@@ -4,11 +4,11 @@ from topicboost.tables.categories import read_categories
 from topicboost.tables.columns import Columns
 from topicboost.tables.dataset import Dataset, read
 from topicboost.tables.inputs import Input, InputOptions
-from topicboost.tables.label_role import NO_LABELS
 from topicboost.tables.labels import describe_merges, label_key, label_matcher, merge_spellings
 from topicboost.tables.names import with_added
+from topicboost.tables.output import check_format, write_rows
+from topicboost.tables.roles.label import NO_LABELS
 from topicboost.tables.source import Batch, Source
-from topicboost.tables.writers import check_format, write_rows
 
 __all__ = [
     "NO_LABELS",

@@ -10,9 +10,9 @@ from topicboost.errors import DataError
 from topicboost.limits import DOCUMENT_CHARACTERS, check_labels
 from topicboost.tables.cells import Cell, Row, as_text, is_blank
 from topicboost.tables.decoding import Text, split_lines
-from topicboost.tables.delimited import KINDS, TABLE_SUFFIXES
-from topicboost.tables.dialects import Dialect, parse
 from topicboost.tables.formats import WORKBOOK_STARTS, suffix_of
+from topicboost.tables.formats.delimited import KINDS, TABLE_SUFFIXES
+from topicboost.tables.formats.dialects import Dialect, parse
 from topicboost.tables.label_cells import parsed
 from topicboost.tables.labels import label_key
 from topicboost.tables.notes import Notes
@@ -85,7 +85,7 @@ def _header(rows: list[Row]) -> tuple[int, int, list[int]]:
 
 def _rows(stream: Stream) -> list[Row]:
     if stream.head.startswith(WORKBOOK_STARTS):
-        from topicboost.tables.sheets import visible_sheets
+        from topicboost.tables.formats.sheets import visible_sheets
 
         return next(iter(visible_sheets(stream).values()), [])
     text, suffix = Text(stream, None).whole(DOCUMENT_CHARACTERS, Notes()), suffix_of(stream.name)

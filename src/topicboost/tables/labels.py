@@ -17,6 +17,7 @@ def label_key(label: str) -> str:
     """The form under which two spellings of a label are equal."""
     folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", label).casefold())
     key = " ".join(folded.translate(_INVISIBLE).split())
+    key = key.rstrip(".。") or key
     # pandas writes 1 as 1.0 once any cell of the column is empty.
     return whole[1] if (whole := _WHOLE_FLOAT.fullmatch(key)) else key
 

@@ -8,9 +8,8 @@ from topicboost.text.column_names import ABSTRACT, KEYWORDS, LABEL, TEXT, TITLE,
 SPLITS = {"train", "training", "test", "testing", "dev", "val", "valid", "validation", "eval", "holdout"}
 _KNOWN = frozenset().union(*TEXT, *TITLE, *ABSTRACT, *KEYWORDS, *LABEL, {"id"})
 _NEVER_LABELS = frozenset().union(TEXT[0], TITLE[0], *LABEL[:2], {"id"})
-_ADDED = re.compile(
-    r"(previous )?(predicted|confidence|prediction note|unfamiliar|main topic( name)?|fits no topic)( \d+)*"
-)
+_ANSWERS = "predicted|confidence|prediction note|unfamiliar|main topic|main topic name|fits no topic"
+_ADDED = re.compile(rf"(previous )?({_ANSWERS}|label source|source file)( \d+)*")
 _TOPIC_SHARE = re.compile(r"(previous_)?topic_\d+")
 _UNNAMED = re.compile(r"(unnamed: \d+|column ?\d+)?")
 

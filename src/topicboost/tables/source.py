@@ -5,7 +5,7 @@ import os
 from bisect import bisect_left
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
@@ -15,14 +15,14 @@ from topicboost.atomic import StrPath
 from topicboost.errors import DataError, SettingError
 from topicboost.limits import DOCUMENT_CHARACTERS, check_limit
 from topicboost.tables.cells import Cell, Row, as_text, unguarded
-from topicboost.tables.columns import Columns, Request
+from topicboost.tables.columns import Request
 from topicboost.tables.formats import open_table
-from topicboost.tables.label_reader import LabelReader, LabelRow
-from topicboost.tables.label_role import UNTAUGHT_VERDICTS
-from topicboost.tables.layout import Chooser
 from topicboost.tables.nested import too_deep
 from topicboost.tables.notes import Notes, quoted
 from topicboost.tables.roles import choose_roles
+from topicboost.tables.roles.label import UNTAUGHT_VERDICTS
+from topicboost.tables.roles.label_reader import LabelReader, LabelRow
+from topicboost.tables.roles.layout import Chooser
 from topicboost.tables.table import Table
 
 BATCH_CHARACTERS, BATCH_ROWS = 4_000_000, 10_000
@@ -66,28 +66,12 @@ class Source:
                 raise
         self.header, self.format, self.types = table.header, table.format, table.types
         self._layout = layout = chooser.layout
-        if request.labels == "none":
-            layout.labels = []
         samples = {layout.names[place]: self._cells(table.sample, place) for place in layout.labels}
         separator = request.chosen.separator or ("none" if table.fixed else None)
         self._reader = self._unused_reader = LabelReader(self.name, samples, separator, request)
         self.multilabel = self._reader.multilabel
-        # Repeats of a label column's name are found again in each file, as their number varies.
-        labels = {
-            chooser.own_name(place) or place: layout.names[place]
-            for place in reversed(layout.labels)
-            if place not in layout.nested
-        }
-        self.columns = Columns(
-            tuple(layout.names[place] for place in layout.text),
-            labels=tuple(
-                name
-                for name in samples
-                if name in labels.values() or name not in layout.names[: len(self.header)]
-            ),
-            separator=request.chosen.separator if table.fixed else self._reader.separator,
-            width=chooser.width,
-            **{side: layout.names[place] for side, place in layout.sides.items()},
+        self.columns = replace(
+            chooser.columns(), separator=request.chosen.separator if table.fixed else self._reader.separator
         )
         self._notes, self._count = Notes(), 0
 
@@ -202,9 +186,7 @@ class Source:
         for place, verdict in enumerate([] if layout.verdict is None else self._texts(rows, layout.verdict)):
             if verdict.strip().casefold() in UNTAUGHT_VERDICTS and labels[place]:
                 labels[place] = None
-                self._notes.add(
-                    "Rejected and ignored rows, read as unlabelled", f"document {before + place + 1}"
-                )
+                self._notes.add("Rejected and ignored labels left out", f"document {before + place + 1}")
         extra = {name: self._cells(rows, place) for name, place in layout.extra.items()}
         return Batch(fields, labels, extra, rows, bool(self._table.delimiter))
 

@@ -13,7 +13,7 @@ from topicboost.atomic import StrPath, as_output_error, atomic_write, is_stream
 from topicboost.errors import OutputError
 from topicboost.tables.cells import Cell, as_json, guarded, spelled
 from topicboost.tables.names import distinct
-from topicboost.tables.overwriting import record_written
+from topicboost.tables.output.overwriting import record_written
 from topicboost.tables.source import Source
 
 Rows = Iterable[Sequence[Cell]]
@@ -59,11 +59,11 @@ def write_rows(
     writer: AbstractContextManager[Write]
     with atomic_write(path) as temporary:
         if kind == ".parquet":
-            from topicboost.tables.parquet_writer import parquet_writer
+            from topicboost.tables.output.parquet import parquet_writer
 
             writer = parquet_writer(temporary, distinct(header), like.types if like else ())
         elif kind == ".xlsx":
-            from topicboost.tables.xlsx_writer import xlsx_writer
+            from topicboost.tables.output.xlsx import xlsx_writer
 
             writer = xlsx_writer(temporary, header, rounded, choices or {})
         else:

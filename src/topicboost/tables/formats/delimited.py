@@ -6,9 +6,16 @@ from itertools import chain, islice
 from topicboost.tables.cells import Row
 from topicboost.tables.columns import Request
 from topicboost.tables.decoding import Text
-from topicboost.tables.dialects import Dialect, find_dialect, is_unquoted, parse, with_quoting
-from topicboost.tables.grids import START_ROWS, grid_table, usual_width
-from topicboost.tables.header import find_lone_header, find_top, has_names
+from topicboost.tables.formats.dialects import (
+    Dialect,
+    find_dialect,
+    is_tight,
+    is_unquoted,
+    parse,
+    with_quoting,
+)
+from topicboost.tables.formats.grids import START_ROWS, grid_table, usual_width
+from topicboost.tables.formats.header import find_lone_header, find_top, has_names
 from topicboost.tables.notes import Notes
 from topicboost.tables.profiles import Profile
 from topicboost.tables.table import Chunks, Table
@@ -30,7 +37,8 @@ def open_delimited(text: Text, suffix: str, request: Request) -> Table | None:
     if dialect and not declared and not has_names(rows := dialect.first_rows(lines), expected):
         numbered = any(name.isdecimal() and name != "1" for name in request.chosen.named())
         trusted = dialect.delimiter == "\t" or numbered or (usual and request.labels == "required")
-        if lone_header or not (trusted or _parts_columns(rows, bool(usual), text.stream.live)):
+        too_few = text.stream.live and len(rows) < 2
+        if lone_header or not (trusted or (not too_few and _parts_columns(rows, request, bool(usual)))):
             dialect = None
     single = dialect is None
     if dialect is None:
@@ -54,23 +62,21 @@ def open_delimited(text: Text, suffix: str, request: Request) -> Table | None:
 
     table = grid_table(KINDS.get(dialect.delimiter, "CSV"), text.name, start, top, chunks, dialect.delimiter)
     if dialect.quotechar is None:
-        table.remarks.append(
-            "Its quotes do not pair up, so each line is a row and quotes are part of the text."
-        )
+        table.remarks.append("Its quotes do not pair up, so quotes are part of the text.")
     elif reader.line_num > len(start) and is_unquoted(dialect, lines[: reader.line_num]):
-        table.remarks.append(
-            "Some quoted cells span lines that look like rows. If those are rows, remove the stray quotes."
-        )
+        table.remarks.append("Quoted cells span lines that look like rows. If they are, remove the quotes.")
     return table
 
 
-def _parts_columns(rows: list[Row], named_as_table: bool, live: bool) -> bool:
+def _parts_columns(rows: list[Row], request: Request, named_as_table: bool) -> bool:
     """Whether the delimiter of rows with no known header is more than the punctuation of sentences."""
     width = usual_width(rows)
     even = [row for row in rows if len(row) == width]
     columns = Profile.of_columns(even, width)
-    if len(even) > 3 and len(even) > 0.9 * len(rows) and any(column.categories for column in columns):
+    labels = [column for column in columns if column.categories and len(column.counts) > 1]
+    if len(even) > max(3, 0.9 * len(rows)) and any(
+        request.seeks_labels or request.knows(column.texts) for column in labels
+    ):
         return True
-    tight = sum(not row[1].startswith(" ") or not row[-1].startswith(" ") for row in even if width > 1)
-    regular = tight >= 0.9 * len(even) and len(even) > 0.7 * len(rows) and (len(even) > 1 or not live)
-    return regular and (named_as_table or any(column.words < 1.5 for column in columns))
+    has_codes = bool(labels) or any(column.words < 1.5 for column in columns)
+    return width > 1 and is_tight(even) and len(even) > 0.7 * len(rows) and (named_as_table or has_codes)

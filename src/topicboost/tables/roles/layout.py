@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from topicboost.errors import DataError
 from topicboost.tables import names
 from topicboost.tables.cells import Cell, Row
-from topicboost.tables.columns import Request
+from topicboost.tables.columns import Columns, Request
 from topicboost.tables.label_cells import labels_in
 from topicboost.tables.nested import KeyPath, has_objects, paths_in, pick
 from topicboost.tables.notes import quoted
@@ -102,6 +102,22 @@ class Chooser:
     def own_name(self, place: int) -> str:
         """The column's name as the file has it."""
         return self.layout.nested[place][1][-1] if place in self.layout.nested else self.table.header[place]
+
+    def columns(self) -> Columns:
+        """The roles by name. Repeats of a label's name are left out, as their number varies by file."""
+        layout, named = self.layout, self.names.__getitem__
+        text, labels = tuple(map(named, layout.text)), tuple(map(named, self.without_repeats(layout.labels)))
+        sides = {side: named(place) for side, place in layout.sides.items()}
+        return Columns(text, labels=labels, width=self.width, **sides)
+
+    def heading(self, place: int) -> str:
+        """A name that is the same for the columns which a header names alike."""
+        own = "" if place in self.layout.nested else folded(self.table.header[place])
+        return own or folded(self.names[place])
+
+    def without_repeats(self, places: list[int]) -> list[int]:
+        """The first of the `places` with each heading."""
+        return sorted({self.heading(place): place for place in reversed(places)}.values(), key=places.index)
 
     def listing(self, places: Sequence[int]) -> str:
         """The names of columns, for a message."""

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from topicboost.errors import DataError
 from topicboost.limits import DOCUMENT_BYTES, JSON_BYTES
-from topicboost.tables import documents
 from topicboost.tables.cells import Row
 from topicboost.tables.columns import Columns, Request
+from topicboost.tables.formats import documents
 from topicboost.tables.names import SPLITS
 from topicboost.tables.notes import Notes, quoted
 from topicboost.tables.streams import BLOCK_BYTES, Stream, reading

@@ -1,5 +1,7 @@
 """Each row's labels, from one column or several, in whichever way they are written."""
 
+from itertools import chain
+
 from topicboost.errors import DataError
 from topicboost.limits import LABELS
 from topicboost.tables.cells import Cell, as_json, as_text
@@ -8,14 +10,12 @@ from topicboost.tables.label_cells import is_vector, labels_in, parsed
 from topicboost.tables.labels import label_key
 from topicboost.tables.nested import paths_in
 from topicboost.tables.notes import quoted
-from topicboost.tables.separators import doubtful_cell, find_separator
+from topicboost.tables.roles.separators import doubtful_cell, find_separator
 from topicboost.text.column_names import as_words
 
 LabelRow = tuple[str, ...] | None  # None is an unlabelled row, and () one that is marked as having no label
 
-_FLAGS = dict.fromkeys(("1", "true", "yes", "y", "x", "✓"), True) | dict.fromkeys(
-    ("0", "false", "no", "n"), False
-)
+_YES, _NO = {"1", "true", "yes", "y", "x", "✓"}, {"0", "false", "no", "n"}
 _PLAIN = {str, int}
 _PLURALS = {"labels", "tags", "categories", "classes", "topics", "genres"}
 
@@ -27,27 +27,18 @@ class LabelReader:
         self, name: str, samples: dict[str, list[Cell]], separator: str | None, request: Request
     ) -> None:
         self._name, self._columns, self._request = name, list(samples), request
-        values = [
-            value for cells in samples.values() for cell in cells if as_text(value := parsed(cell)).strip()
-        ]
+        values = [parsed(cell) for cells in samples.values() for cell in cells if as_text(cell).strip()]
+        values = [value for value in values if value not in ([], {})]
         # Lists of class numbers differ in length, where vectors do not.
-        are_lists = all(isinstance(value, list) for value in values) and len(set(map(len, values))) == 1
-        self._vector_length = (
-            len(values[0]) if are_lists and len(values[0]) > 1 and all(map(is_vector, values)) else 0
-        )
-        self._flag_columns = {
-            column for column, cells in samples.items() if len(samples) > 1 and _are_flags(cells)
-        }
-        self._blank_columns = {
-            column for column, cells in samples.items() if len(samples) > 1 and not any(map(as_text, cells))
-        }
+        lengths = {len(value) if isinstance(value, list) and is_vector(value) else 0 for value in values}
+        self._vector_length = max(lengths) if len(lengths) == 1 and lengths != {1} else 0
+        # Whether each of several columns holds 0 and 1; None if its sample is empty.
+        self._are_flags = {name: len(samples) > 1 and _are_flags(cells) for name, cells in samples.items()}
         has_mappings = any(isinstance(value, dict) and is_vector(value) for value in values)
-        self.multilabel = bool(self._vector_length or self._flag_columns or has_mappings)
+        self.multilabel = bool(self._vector_length or any(self._are_flags.values()) or has_mappings)
         texts = [value.strip() for value in values if isinstance(value, str)]
         # Spark and PostgreSQL write lists without quotes: [a, b] and {a,b}.
-        self._bracketed = all(text[0] + text[-1] in ("[]", "{}") for text in texts) and any(
-            "," in text for text in texts
-        )
+        self._bracketed = "," in "".join(texts) and all(text[0] + text[-1] in ("[]", "{}") for text in texts)
         self.separator = "," if self._bracketed else separator
         self._cells: set[str] = set()
         self._look_for_separator(texts)
@@ -60,9 +51,7 @@ class LabelReader:
         if len(read) == 1:
             return read[0]
         rows = ([part for part in parts if part is not None] for parts in zip(*read, strict=True))
-        return [
-            tuple(dict.fromkeys(label for part in row for label in part)) if row else None for row in rows
-        ]
+        return [tuple(dict.fromkeys(chain(*parts))) if parts else None for parts in rows]
 
     def remarks(self) -> list[str]:
         """What was made of joined cells so far."""
@@ -96,28 +85,21 @@ class LabelReader:
 
     def _row(self, column: str, cell: Cell) -> LabelRow:
         value = parsed(cell)
-        if column in self._flag_columns or column in self._blank_columns:
-            key = label_key(as_text(value))
-            if key in _FLAGS:
-                return (column.strip(),) if _FLAGS[key] else ()
-            if key and column in self._flag_columns:
+        if self._are_flags[column] is not False and (key := label_key(as_text(value))):
+            if key in _YES or key in _NO:
+                return (column.strip(),) if key in _YES else ()
+            if self._are_flags[column]:
                 raise self._refusal(column, cell, "where the other rows have 0 or 1. Correct or empty it.")
-        if self._vector_length and value:
-            if not is_vector(value) or len(value) != self._vector_length:
-                raise self._refusal(
-                    column, cell, f"where the other rows have {self._vector_length} zeros and ones."
-                )
+        if (length := self._vector_length) and as_text(value).strip():
+            if not is_vector(value) or len(value) != length:
+                raise self._refusal(column, cell, f"where the other rows have {length} zeros and ones.")
             return tuple(str(place) for place, mark in enumerate(value) if mark)
         if isinstance(value, str) and self.separator not in (None, "none"):
             value = (value.strip(" []{}") if self._bracketed else value).split(self.separator)
         labels = labels_in(value)
         if labels is None:
             inner = dict.fromkeys(".".join((column, *path)) for path in paths_in(cell, self._name))
-            advice = (
-                f"Give --label one of the values in it: {quoted(inner)}."
-                if inner
-                else "Choose another with --label."
-            )
+            advice = f"Give --label one of {quoted(inner)}." if inner else "Choose another with --label."
             raise self._refusal(column, cell, f"which is a structure and not a label. {advice}")
         return labels or (() if isinstance(value, dict) and is_vector(value) else None)
 
@@ -126,6 +108,6 @@ class LabelReader:
         return DataError(f"The label column {column!r} of {self._name} holds {shown}, {problem}")
 
 
-def _are_flags(cells: list[Cell]) -> bool:
+def _are_flags(cells: list[Cell]) -> bool | None:
     keys = [key for cell in cells if (key := label_key(as_text(cell)))]
-    return sum(key in _FLAGS for key in keys) > 0.6 * len(keys)
+    return sum(key in _YES or key in _NO for key in keys) > 0.6 * len(keys) if keys else None

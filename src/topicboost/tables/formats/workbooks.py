@@ -5,11 +5,11 @@ from typing import NamedTuple
 from topicboost.errors import DataError
 from topicboost.tables.cells import Row, as_text
 from topicboost.tables.columns import Request
-from topicboost.tables.grids import START_ROWS, grid_table
-from topicboost.tables.header import Top, find_lone_header, find_top
+from topicboost.tables.formats.grids import START_ROWS, grid_table
+from topicboost.tables.formats.header import Top, find_lone_header, find_top
+from topicboost.tables.formats.sheets import visible_sheets
 from topicboost.tables.names import SPLITS
 from topicboost.tables.notes import quoted
-from topicboost.tables.sheets import visible_sheets
 from topicboost.tables.streams import Stream
 from topicboost.tables.table import Table
 from topicboost.text.column_names import LABEL, TEXT, as_words, folded, rank

@@ -1,6 +1,7 @@
 """Delimited text: standard CSV where that fits, and otherwise the dialect that CleverCSV finds."""
 
 import csv
+from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import chain, dropwhile, islice
 from typing import Any, NamedTuple
@@ -9,14 +10,13 @@ from topicboost.errors import DataError, LimitError
 from topicboost.limits import DOCUMENT_CHARACTERS
 from topicboost.tables.cells import Row, is_blank
 from topicboost.tables.decoding import split_lines
-from topicboost.tables.grids import usual_width
-from topicboost.tables.header import has_names
+from topicboost.tables.formats.grids import usual_width
+from topicboost.tables.formats.header import has_names
 from topicboost.tables.table import Chunks
 
 _NO_CELLS: Row = []
 _TRIAL_ROWS = 100
 _SNIFFED_CHARACTERS = 20_000
-_MOST_ROWS = 0.7  # the share that a delimiter must split; the rest may be titles and footers
 
 
 class Dialect(NamedTuple):
@@ -85,12 +85,13 @@ def find_dialect(lines: list[str], delimiters: str, expected: set[str], *, compl
     start = "".join(lines[:_TRIAL_ROWS])
     trials = {mark: Dialect(mark).first_rows(lines) for mark in delimiters if mark in start}
     named = [mark for mark, rows in trials.items() if has_names(rows, expected)]
-    splitting = [mark for mark, rows in trials.items() if _share_split(rows) >= _MOST_ROWS]
+    # The rows that a delimiter does not split may be titles and footers.
+    splitting = [mark for mark, rows in trials.items() if sum(len(row) > 1 for row in rows) > 0.7 * len(rows)]
     if not (marks := named or splitting):
         return None
-    even = [mark for mark in marks if len(set(map(len, trials[mark]))) == 1]
     # Sniffers misread a few standard files in a hundred, so those that need none are not put to one.
-    marks = even or marks
+    marks = [mark for mark in marks if len(set(map(len, trials[mark]))) == 1] or marks
+    marks = [mark for mark in marks if is_tight(trials[mark])] or marks
     dialect, first_row = Dialect(marks[0]), trials[marks[0]][0]
     single_quoted = any(len(cell) > 1 and cell[0] == cell[-1] == "'" for cell in first_row)
     if len(marks) > 1 or single_quoted:
@@ -110,14 +111,12 @@ def with_quoting(dialect: Dialect, lines: list[str], *, complete: bool, single: 
     In a `single` column, any line is a row.
     """
     for quoting in (dialect, dialect._replace(escapechar="\\")):
-        reader = quoting.reader(lines)
         try:
-            all(True for _ in reader)
+            deque(quoting.reader(lines), maxlen=0)
         except csv.Error as error:
-            if complete or "end of data" not in str(error):
+            # A cell that is still open may go on after these lines, or be a stray quote.
+            if complete or "end of data" not in str(error) or is_unquoted(dialect, lines):
                 continue
-            if is_unquoted(dialect, lines):  # The cell that is still open may be a stray quote.
-                break
         return quoting
     return dialect._replace(quotechar=None) if single or is_unquoted(dialect, lines) else dialect
 
@@ -131,5 +130,6 @@ def is_unquoted(dialect: Dialect, lines: list[str]) -> bool:
     return width > 1 and all(len(row) == width for row in body) and 2 * quoted < len(body)
 
 
-def _share_split(rows: list[Row]) -> float:
-    return sum(len(row) > 1 for row in rows) / max(len(rows), 1)
+def is_tight(rows: list[Row]) -> bool:
+    """Whether nearly no row has a space after its delimiters, as a sentence would."""
+    return sum(len(row) > 1 and row[1][:1] == row[-1][:1] == " " for row in rows) <= 0.1 * len(rows)

@@ -9,10 +9,11 @@ from topicboost.errors import DataError
 from topicboost.limits import check_columns
 from topicboost.tables import names
 from topicboost.tables.cells import Row, as_text, is_blank
-from topicboost.tables.header import Top, is_more_header
+from topicboost.tables.formats.header import Top, is_more_header
 from topicboost.tables.notes import Notes, quoted
 from topicboost.tables.profiles import Profile, is_figure
 from topicboost.tables.table import SAMPLE_ROWS, Chunks, Table
+from topicboost.text.column_names import TEXT, rank
 
 START_ROWS = SAMPLE_ROWS + 100  # enough for the sample and the rows above it
 _MOST_HEADER_ROWS = 4
@@ -50,7 +51,11 @@ class _Grid:
         self.width = len(header)
         check_columns(self.width, name)
         self._columns = Profile.of_columns([row for row in body[:-1] if len(row) == self.width], self.width)
-        self._longest = max(range(self.width), key=lambda place: (self._columns[place].length, place))
+        sizes = [
+            (column.length, rank(name, TEXT) is not None)
+            for column, name in zip(self._columns, header, strict=True)
+        ]
+        self._longest = sizes.index(max(sizes))
         self._height = top.height
         if top.header and self.width > 1 and len(body) > _MOST_HEADER_ROWS + 1:
             below = Profile.of_columns(body[_MOST_HEADER_ROWS - 1 : -1], self.width)

@@ -1,10 +1,10 @@
 """Finding the label: as in training, else by name, else by content."""
 
 from topicboost.tables import names
-from topicboost.tables.layout import Chooser
 from topicboost.tables.notes import quoted
+from topicboost.tables.roles.layout import Chooser
 from topicboost.tables.table import SAMPLE_ROWS
-from topicboost.text.column_names import ID, LABEL, folded
+from topicboost.text.column_names import ID, LABEL
 
 NO_LABELS = (
     "If nothing is labelled yet, `topicboost topics` shows what the documents are about, `topicboost train "
@@ -13,7 +13,20 @@ NO_LABELS = (
 UNTAUGHT_VERDICTS = {"reject", "ignore"}
 
 
-def find_labels(chooser: Chooser) -> list[int]:
+def choose_labels(chooser: Chooser) -> None:
+    """Complete the layout's label columns."""
+    layout = chooser.layout
+    layout.labels = layout.labels or _find_labels(chooser)
+    if len(layout.labels) == 1:
+        _check_not_an_id(chooser, layout.labels[0])
+    # Some exports give each of a row's labels a column, all under one name.
+    if not any(column.isdecimal() for column in chooser.request.chosen.labels):
+        headings = set(map(chooser.heading, layout.labels))
+        layout.labels += [place for place in chooser.free() if chooser.heading(place) in headings]
+    layout.verdict = _find_verdict(chooser)
+
+
+def _find_labels(chooser: Chooser) -> list[int]:
     """The places of the label columns: one, or those of training, or none if none is needed."""
     request, profiles, free = chooser.request, chooser.profiles, chooser.free()
     trained = request.trained.labels
@@ -29,15 +42,14 @@ def find_labels(chooser: Chooser) -> list[int]:
         found = sure or chooser.best_named(
             free, LABEL[: 1 if trained or request.known_labels else 2], loosely=False
         )
-        return _without_repeats(chooser, found) if len(_without_repeats(chooser, found)) == 1 else []
-    reserved = {*chooser.layout.extra.values(), find_verdict(chooser), *(places if len(trained) > 1 else ())}
+        return found[:1] if len(chooser.without_repeats(found)) == 1 else []
+    reserved = {*chooser.layout.extra.values(), _find_verdict(chooser), *(places if len(trained) > 1 else ())}
     free = [place for place in free if place not in reserved]
     repeating = [place for place in free if profiles[place].categories]
     varying = [place for place in repeating if len(profiles[place].counts) > 1]
     # A file sorted by label shows only one in its sample, so a constant column may be the label too.
     whole_file = len(chooser.table.sample) < SAMPLE_ROWS
-    candidates = _without_repeats(
-        chooser,
+    candidates = chooser.without_repeats(
         [place for place in known if place in places]
         or [place for place in known if place in named]
         or known
@@ -66,20 +78,14 @@ def find_labels(chooser: Chooser) -> list[int]:
     raise chooser.error("has no column of labels", f"Choose one with --label. {NO_LABELS}")
 
 
-def with_repeats(chooser: Chooser, places: list[int]) -> list[int]:
-    """The places, and those of columns with the same names: some exports give each label a column."""
-    wanted = {_heading(chooser, place) for place in places}
-    return [*places, *(place for place in chooser.free() if _heading(chooser, place) in wanted)]
-
-
-def find_verdict(chooser: Chooser) -> int | None:
+def _find_verdict(chooser: Chooser) -> int | None:
     """The column in which an annotator accepts or rejects the label that a tool proposed."""
     place = chooser.remembered("answer")
     values = set() if place is None else set(chooser.profiles[place].counts)
     return place if values and values <= {"accept", *UNTAUGHT_VERDICTS} else None
 
 
-def check_not_an_id(chooser: Chooser, place: int) -> None:
+def _check_not_an_id(chooser: Chooser, place: int) -> None:
     """Refuse a label column whose values do not repeat."""
     profile, name, request = chooser.profiles[place], chooser.names[place], chooser.request
     labels = profile.labels
@@ -89,7 +95,7 @@ def check_not_an_id(chooser: Chooser, place: int) -> None:
     vouched = chosen or chooser.rank(place, LABEL) is not None or name in request.trained.labels
     # One example of each label is a real way to start, and labels that take turns repeat after the sample.
     worded = not profile.prose and not any(character.isdigit() for label in labels for character in label)
-    joined = any(mark in label for label in labels for mark in ";|,") and not profile.words >= 6
+    joined = any(mark in label for label in labels for mark in ";|,") and profile.words < 6
     if vouched and (worded or joined or len(chooser.table.sample) >= SAMPLE_ROWS):
         return
     if len(labels) >= (20 if vouched else 4):
@@ -97,12 +103,3 @@ def check_not_an_id(chooser: Chooser, place: int) -> None:
             f"has a different value in nearly every row of {name!r}, so that is an id or a text, not a label",
             "Choose the labels with --label." + f" {NO_LABELS}" * (not vouched),
         )
-
-
-def _heading(chooser: Chooser, place: int) -> str:
-    repeatable = place not in chooser.layout.nested and chooser.own_name(place).strip()
-    return folded(chooser.own_name(place) if repeatable else chooser.names[place])
-
-
-def _without_repeats(chooser: Chooser, places: list[int]) -> list[int]:
-    return sorted({_heading(chooser, place): place for place in reversed(places)}.values())

@@ -11,7 +11,7 @@ from topicboost.tables.decoding import detect
 SUFFIXES = (".pdf", ".docx", ".html", ".htm", ".xhtml", ".eml", ".mht", ".mhtml")
 _HTML = re.compile(rb"(\xef\xbb\xbf)?\s*(<\?xml[^>]*>\s*)?<(!doctype html|html)\b", re.IGNORECASE)
 _MAIL_HEADERS = re.compile(rb"(From .*\n)?([\w-]+:.*\n([ \t].*\n)*){3,}\r?\n")
-_MAIL_MARK = re.compile(rb"^(mime-version|message-id|content-type):", re.IGNORECASE | re.MULTILINE)
+_MAIL_MARKS = (re.compile(rb"(?im)^from:"), re.compile(rb"(?im)^(mime-version|message-id|content-type):"))
 _INLINE_TAGS = {"a", "abbr", "b", "code", "em", "font", "i", "mark", "s", "span", "strong", "sub", "sup", "u"}
 
 
@@ -34,7 +34,9 @@ def kind_of(start: bytes, suffix: str) -> str | None:
     if start.startswith(b"PK\x03\x04"):
         return "DOCX" if suffix == ".docx" or b"word/document.xml" in start else None
     headers = _MAIL_HEADERS.match(start[:100_000])
-    if suffix in (".eml", ".mht", ".mhtml") or (headers and _MAIL_MARK.search(headers[0])):
+    if suffix in (".eml", ".mht", ".mhtml") or (
+        headers and all(mark.search(headers[0]) for mark in _MAIL_MARKS)
+    ):
         return "e-mail"
     return "HTML" if suffix in (".html", ".htm", ".xhtml") or _HTML.match(start) else None
 

@@ -4,13 +4,13 @@ import re
 from pathlib import Path
 
 from topicboost.errors import DataError
-from topicboost.tables import documents
 from topicboost.tables.columns import Request
 from topicboost.tables.decoding import Text
-from topicboost.tables.delimited import TABLE_SUFFIXES, open_delimited
-from topicboost.tables.folders import open_document, open_folder
-from topicboost.tables.json_files import is_json, open_json
-from topicboost.tables.lines import open_fasttext, open_lines
+from topicboost.tables.formats import documents
+from topicboost.tables.formats.delimited import TABLE_SUFFIXES, open_delimited
+from topicboost.tables.formats.folders import open_document, open_folder
+from topicboost.tables.formats.json_files import is_json, open_json
+from topicboost.tables.formats.lines import open_fasttext, open_lines
 from topicboost.tables.streams import LiveStream, Stream, reading
 from topicboost.tables.table import Table
 
@@ -44,11 +44,11 @@ def open_table(path: Path | None, name: str, request: Request) -> Table:
     if kind and not (kind == "HTML" and suffix in (*TABLE_SUFFIXES, ".xls", ".xlsx", ".json", ".jsonl")):
         return open_document(stream, kind, request)
     if head.startswith(WORKBOOK_STARTS):
-        from topicboost.tables.workbooks import open_workbook
+        from topicboost.tables.formats.workbooks import open_workbook
 
         return open_workbook(stream, request)
     if head.startswith(b"PAR1") and b"\x15" in head[:64]:
-        from topicboost.tables.parquet import open_parquet
+        from topicboost.tables.formats.parquet import open_parquet
 
         return open_parquet(stream)
     text = Text(stream, request.encoding)

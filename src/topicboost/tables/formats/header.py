@@ -86,18 +86,18 @@ def find_lone_header(rows: list[Row], expected: set[str], *, likely: bool = Fals
 def is_more_header(row: Row, body: list[Profile]) -> bool:
     """Whether a row under the header is more of it: units, a rule, or the questions and ids of a survey."""
     cells = [(as_text(cell).strip(), column) for cell, column in zip(row, body, strict=False)]
-    cells = [(cell, column) for cell, column in cells if cell]
-    if not cells or any(_is_like_data(cell, column) for cell, column in cells):
+    filled = [(cell, column) for cell, column in cells if cell]
+    if not filled or any(_is_like_data(cell, column) for cell, column in filled):
         return False
-    if all(len(cell) > 2 and not cell.strip("-: ") for cell, _ in cells):
+    if all((len(cell) > 2 and not cell.strip("-: ")) or column.figures for cell, column in filled):
         return True
-    over_figures = sum(column.figures for _, column in cells)
-    unseen = sum(
-        column.categories and min(column.counts.values()) > 1 and not column.figures for _, column in cells
-    )
-    all_names = len(cells) > 1 and all(names.is_known(cell) for cell, _ in cells)
-    # One "n/a" over numbers is no evidence, unless the row has nothing else.
-    return all_names or over_figures == len(cells) or (over_figures > 0 and unseen > 0) or over_figures > 2
+    # One new label, or one "n/a" over numbers, is no evidence. Several such oddities are.
+    closed = [(cell, column) for cell, column in filled if column.categories and not column.figures]
+    new_labels = [cell for cell, column in closed if min(column.counts.values()) > 1]
+    no_figures = sum(1 if cell else column.filled / 2 for cell, column in cells if column.figures)
+    is_question = any(cell.endswith(("?", "？")) for cell in new_labels)
+    are_names = len(filled) > 1 and all(names.is_known(cell) for cell, _ in filled)
+    return are_names or is_question or no_figures >= (1 if new_labels else 3)
 
 
 def _known_names(row: list[str], expected: set[str]) -> list[str]:

@@ -16,8 +16,8 @@ from topicboost.tables import names
 from topicboost.tables.cells import Row, as_text, unguarded
 from topicboost.tables.columns import Request
 from topicboost.tables.formats import open_table, suffix_of
-from topicboost.tables.layout import Chooser
 from topicboost.tables.notes import Notes
+from topicboost.tables.roles.layout import Chooser
 from topicboost.tables.table import Table
 from topicboost.text.column_names import ID, LABEL, TEXT
 

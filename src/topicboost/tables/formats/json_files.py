@@ -14,9 +14,9 @@ from topicboost.errors import DataError
 from topicboost.tables import names
 from topicboost.tables.columns import Request
 from topicboost.tables.decoding import Text, split_lines
-from topicboost.tables.grids import START_ROWS, grid_table
-from topicboost.tables.header import find_top
-from topicboost.tables.json_shapes import Record, items_in
+from topicboost.tables.formats.grids import START_ROWS, grid_table
+from topicboost.tables.formats.header import find_top
+from topicboost.tables.formats.json_shapes import Record, items_in
 from topicboost.tables.nested import KeyPath, paths_in
 from topicboost.tables.notes import Notes
 from topicboost.tables.table import SAMPLE_ROWS, Chunks, Table

@@ -1,8 +1,8 @@
 """Finding the text and its title: as in training, else by name, else by content."""
 
 from topicboost.tables import names
-from topicboost.tables.layout import Chooser
 from topicboost.tables.notes import quoted
+from topicboost.tables.roles.layout import Chooser
 from topicboost.text.column_names import ID, LABEL, SIDES, TEXT, sides_of
 
 _CLEARLY_LONGER = 3
@@ -13,12 +13,8 @@ def choose_text(chooser: Chooser) -> None:
     if _take_trained_text(chooser):
         return
     _detect_text(chooser)
-    profiles = chooser.profiles
-    if unused := [
-        place
-        for place in _unlabelled(chooser)
-        if profiles[place].prose and not profiles[place].lists and chooser.own_name(place)
-    ]:
+    others = {place: chooser.profiles[place] for place in _unlabelled(chooser) if chooser.own_name(place)}
+    if unused := [place for place, profile in others.items() if profile.prose and not profile.lists]:
         remark = f"Columns of prose left out: {chooser.listing(unused)}. To use several, repeat --text."
         chooser.layout.remarks.append(remark)
 
@@ -81,14 +77,9 @@ def _detect_text(chooser: Chooser) -> None:
 def _unlabelled(chooser: Chooser) -> list[int]:
     """The free columns, but for those that are likely to be labels or are wanted for something else."""
     trained = [chooser.find(name) for name in chooser.request.trained.labels if not names.is_unnamed(name)]
-    labels = [place for place in trained if place is not None] or chooser.best_named(
-        chooser.free(), LABEL, loosely=False
-    )
-    return [
-        place
-        for place in chooser.free()
-        if place not in labels and place not in chooser.layout.extra.values()
-    ]
+    named = chooser.best_named(chooser.free(), LABEL, loosely=False)
+    taken = {*({*trained} - {None} or named), *chooser.layout.extra.values()}
+    return [place for place in chooser.free() if place not in taken]
 
 
 def _text_candidates(chooser: Chooser) -> list[int]:
@@ -126,9 +117,8 @@ def _text_candidates(chooser: Chooser) -> list[int]:
 def _outranks(chooser: Chooser, place: int, named: int) -> bool:
     """Whether a column has far more to say than a named one that is mostly empty, stock or barely named."""
     own, other = chooser.profiles[place], chooser.profiles[named]
-    is_weak = len(own.counts) > _CLEARLY_LONGER * len(other.counts) or not chooser.best_named(
-        [named], TEXT, loosely=False
-    )
+    is_exact = chooser.best_named([named], TEXT, loosely=False)
+    is_weak = not is_exact or len(own.counts) > _CLEARLY_LONGER * len(other.counts)
     return is_weak and not own.lists and own.content > _CLEARLY_LONGER * other.content
 
 

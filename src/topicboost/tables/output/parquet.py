@@ -12,7 +12,7 @@ import duckdb
 
 from topicboost.limits import DOCUMENT_CHARACTERS
 from topicboost.tables.cells import Cell, as_json, spelled
-from topicboost.tables.parquet import connect
+from topicboost.tables.formats.parquet import connect
 
 # The first type that holds every kind of cell in a column is its type. Text holds them all.
 _TYPES = {
