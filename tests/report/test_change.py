@@ -2,9 +2,10 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from corpus import ROOT, documents
+from corpus import ROOT, documents, write_csv
+from encoders import write_checkpoint
 
-from topicboost import load
+from topicboost import TopicBoostClassifier, load
 from topicboost.cli import run
 from topicboost.report import change
 from topicboost.report.survey import Survey
@@ -84,3 +85,20 @@ def test_a_model_of_the_first_release_cannot_tell(html_of, name):
     model = load(ROOT / "tests" / "model" / "saved" / f"format1-{name}.safetensors")
     html = html_of(model, about(MUSIC, 40), [model.labels.names[0], None] * 20)
     assert 'id="changed"' not in html and "keeps no record of its training documents" in html
+
+
+def test_the_command_takes_the_models_encoder(texts, tmp_path, capsys):
+    encoder, model, page = (str(tmp_path / name) for name in ("encoder", "model.topicboost", "report.html"))
+    write_checkpoint(tmp_path / "encoder")
+    TopicBoostClassifier(pretrained=encoder).fit(*documents()).model_.save(model)
+    data = write_csv(tmp_path / "new.csv", ["text"], [[text] for text in texts])
+    assert run(["report", model, str(data), "-o", page]) == 1
+    assert "--pretrained" in capsys.readouterr().err
+    assert run(["report", model, str(data), "-o", page, "--pretrained", encoder]) == 0
+    assert '<section id="unfamiliar">' in (tmp_path / "report.html").read_text("utf-8")
+
+
+def test_a_model_from_names_alone_has_no_estimate_to_show(html_of, texts):
+    classifier = TopicBoostClassifier(categories={"garden": ["rose"], "space": ["orbit"]})
+    html = html_of(classifier.fit(texts[:240], [None] * 240), texts[:240], by=["2025-03-04"] * 240)
+    assert "Estimated accuracy" not in html and '<section id="predictions">' in html

@@ -103,6 +103,10 @@ def test_ambiguous_dates_stop_until_the_order_is_given():
         counts(cells, date_order="ymd")
     with pytest.raises(DataError, match="25 Mar 2024 or 24 Mar 2025"):
         counts(["25/03/24"])
+    with pytest.raises(DataError, match="ambiguous"):
+        counts(["Thu 03/04/2025"])
+    with pytest.raises(DataError, match="ambiguous"):  # the first of each month, and not all in 2001
+        counts([f"01/{month:02}/{year}" for year in range(20, 26) for month in range(1, 13)])
 
 
 def test_dates_in_two_orders_stop():

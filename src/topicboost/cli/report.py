@@ -58,9 +58,8 @@ def report(
     check_output(output, [model, data], overwrite)
     loaded = load(model, pretrained)
     source = reading.open_for(loaded, data, "optional", extra=[] if by is None else [by])
-    survey = Survey(
-        loaded, None if by is None else Breakdown(_column_name(by, source.header), date_order, period)
-    )
+    breakdown = None if by is None else Breakdown(_column_name(by, source.header), date_order, period)
+    survey = Survey(loaded, breakdown)
     with working(threads), progress.step("Reading") as advance:
         for batch in batches(source):
             survey.add(as_documents(batch.fields), batch.label_rows, () if by is None else batch.extra[by])

@@ -17,9 +17,11 @@ _ORDERS: tuple[DateOrder, ...] = get_args(DateOrder)
 _YEARS = range(1901, 2100)  # Others are typing slips, or stand for "no date", as 1900 and 9999 do.
 _SAMPLE = 30  # Values that tell whether a column holds dates. Failing to parse one takes 50 ms.
 _MOSTLY = 0.7  # Of the values with digits; leaves room for slips, but not for version numbers.
-# A column whose years are this many times as varied as in another order has had its days read as years.
-_YEAR_SPREAD = 4
+# A reading that spans this many times the years of another has taken days for years. Year-first dates are
+# the rarer kind, so they win only over a reading that spans a great many years.
+_YEAR_SPREAD, _MANY_YEARS = 4, 15
 _COULD_BE_DATE = re.compile(r"(?=.{5,60}$)(.*\d{4}|.*\d\D+\d|[A-Za-z]{3}-\d\d$)")
+_ADVICE = "Give the order of day, month and year: --date-order dmy, mdy or ymd (date_order= in Python)."
 _MONTH_FORMATS = ["%b-%y", "%Y年%m月"]  # As Excel shows a month; dateparser does not guess these.
 _DATE_NAME = re.compile(
     r"dat[aeu]|day|time|month|week|created|opened|closed|received|fecha|дата|日|时间|時", re.I
@@ -41,13 +43,12 @@ def holds_dates(texts: Collection[str], column: str, order: DateOrder | None) ->
 def read_dates(texts: Collection[str], column: str, order: DateOrder | None) -> dict[str, date]:
     """The day of each text that is a date. Without `order`, only one order may fit them all."""
     readings = _fitting_orders(texts, column, _ORDERS if order is None else (order,))
-    years = {order: len({day.year for day in days.values()}) for order, days in readings.items()}
-    fewest = max(min(years.values()), 1)
-    first, *others = (days for order, days in readings.items() if years[order] < _YEAR_SPREAD * fewest)
+    first, *others = _plausible(readings)
     for other in others:
         for text, day in first.items():
             # With the month's name, as in 04-Mar-25, the year comes last unless the column shows otherwise.
-            if other[text] != day and not re.search("[A-Za-z]{3}", text):
+            named_month = other[text].month == day.month and re.search("[A-Za-z]{3}", text)
+            if other[text] != day and not named_month:
                 raise DataError(
                     f"The dates in {column} are ambiguous: {text!r} could be {spelled(day)} or "
                     f"{spelled(other[text])}, and no other row tells which. {_ADVICE}"
@@ -60,9 +61,6 @@ def read_dates(texts: Collection[str], column: str, order: DateOrder | None) -> 
 def spelled(day: date) -> str:
     """A date that nobody can misread, such as 4 Mar 2025."""
     return f"{day.day} {day:%b %Y}"
-
-
-_ADVICE = "Give the order of day, month and year: --date-order dmy, mdy or ymd (date_order= in Python)."
 
 
 def _fitting_orders(
@@ -88,6 +86,17 @@ def _fitting_orders(
                 ruled_out_by[order] = text
                 del readings[order]
     return readings
+
+
+def _plausible(readings: dict[DateOrder, dict[str, date]]) -> list[dict[str, date]]:
+    """The readings that have not mixed up days and two-digit years."""
+    spans = {}
+    for order, days in readings.items():
+        years = [day.year for day in days.values()]
+        spans[order] = max(years, default=0) - min(years, default=0) + 1
+    too_long = _YEAR_SPREAD * min(spans.values())
+    limits = {"dmy": max(too_long, _MANY_YEARS), "mdy": max(too_long, _MANY_YEARS), "ymd": too_long}
+    return [days for order, days in readings.items() if spans[order] < limits[order]]
 
 
 def _parse(text: str, order: DateOrder) -> date | None:
