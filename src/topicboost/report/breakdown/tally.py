@@ -59,4 +59,6 @@ class Breakdown:
 
     def too_many_values(self) -> LimitError:
         """The error for a column that cannot be shown."""
-        return LimitError(f"There are over {MOST_VALUES:,} different values in {self.subject}. {CHOOSE_ANOTHER}")
+        return LimitError(
+            f"There are over {MOST_VALUES:,} different values in {self.subject}. {CHOOSE_ANOTHER}"
+        )
