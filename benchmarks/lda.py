@@ -28,6 +28,7 @@ from topicboost.topics.lda import LDA
 from topicboost.topics.priors import Priors, Tallies, tally
 from topicboost.topics.svdlda import SVDLDA
 
+NEEDS = ("20news",)
 THREADS, SWEEPS, ALPHA, BETA = 2, 200, 0.1, 0.01
 FIXED = {"doc_topic_prior": ALPHA, "topic_word_prior": BETA}
 OUR_SWEEPS = (80, 100, 120, 150, 200, 250, 300, 400)

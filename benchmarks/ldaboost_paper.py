@@ -1,135 +1,179 @@
-"""The LDABoost paper's Tables 2 and 3 and Figures 10 and 11, and what each of its steps contributes."""
+"""The LDABoost paper's Tables 2 and 3 and Figures 10 and 11, with equal classes."""
 
+import time
 import warnings
-from functools import partial
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from sklearn.ensemble import AdaBoostClassifier
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.metrics import precision_score
+from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import make_pipeline
+from sklearn.svm import LinearSVC
+from threadpoolctl import threadpool_limits
 
-from benchmarks.accuracy import OURS, TOOLS, Ours
-from benchmarks.corpora import Split, names, splits
-from benchmarks.peers import SVM, spaced, tfidf
-from benchmarks.tables import markdown, plot, score, timed
-from topicboost import LDABoostClassifier
+from benchmarks.claims import Interval, lead, mean_precision, over_runs, precisions
+from benchmarks.corpora import splits
+from benchmarks.tables import markdown, plot, score
+from topicboost import LDABoostClassifier, Vectorizer
+from topicboost.parallel.threads import threads
 
-NEWS_GROUPS = {
-    "religion": ("alt.atheism", "soc.religion", "talk.religion"),
-    "computers": ("comp.",),
-    "for sale": ("misc.",),
-    "recreation": ("rec.",),
-    "science": ("sci.",),
+NEEDS = ("20news", "sogou")
+# Each language's corpus, its six classes by the starts of their labels, and the characters in 2 KB of text.
+NEWS_CLASSES = {
+    "hardware": ("comp.sys.", "misc.forsale"),
     "politics": ("talk.politics",),
+    "recreation": ("rec.",),
+    "religion": ("alt.atheism", "soc.religion", "talk.religion"),
+    "science": ("sci.",),
+    "software": ("comp.graphics", "comp.os.", "comp.windows."),
 }
-SOGOU_CLASSES = ("culture", "education", "finance", "health", "it", "military")
-SIZES, SEEDS = (500, 1_000, 2_000, 4_000, 8_000), 3
+SOGOU_CLASSES = {name: (name,) for name in ("culture", "education", "health", "it", "military", "sports")}
+LANGUAGES = {"English": ("20news", NEWS_CLASSES, 2_000), "Chinese": ("sogou", SOGOU_CLASSES, 1_000)}
+TEST_PER_CLASS, RUNS = 400, 3
+SMALLER_SIZES = (2_000, 4_000)  # The largest size is all that the smallest class allows.
+FLAT_POINTS = 3  # What we take "increases very slowly" to mean, from 2,000 texts to the largest size.
 
-
-class OnWords:
-    def __init__(self, learner: Any, words: int | None, train: Split, **settings: Any) -> None:
-        vectorizer = tfidf(train, max_features=words).set_params(**settings)
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            self.pipeline = make_pipeline(vectorizer, learner()).fit(spaced(train), train.labels)
-
-    def predict(self, test: Split) -> Any:
-        return self.pipeline.predict(spaced(test))
-
-
-def variant(**settings: Any) -> Any:
-    return partial(Ours, partial(LDABoostClassifier, **settings))
-
-
-METHODS = {
-    "naive Bayes": partial(OnWords, MultinomialNB, None, use_idf=False, norm=None, sublinear_tf=False),
-    "neural network": partial(OnWords, partial(MLPClassifier, (64,), max_iter=10, random_state=0), 20_000),
-    "SVM": SVM,
-    "AdaBoost": partial(OnWords, partial(AdaBoostClassifier, n_estimators=200, random_state=0), 2_000),
-    "LDABoost": variant(),
-    "LDABoost.1": variant(topic_model="passthrough"),
-    "LDABoost.2": variant(combine="adaboost"),
-    "topicboost's default": TOOLS[OURS],
+# The paper's mean precision, in points, in English and in Chinese.
+OURS = "LDABoost"
+PRINTED = {
+    "naive Bayes": (77.8, 77.7),
+    "neural network": (81.9, 81.5),
+    "SVM": (86.6, 86.0),
+    "AdaBoost": (86.1, 85.5),
+    OURS: (90.3, 89.9),
+    "LDABoost.1": (86.5, 86.1),
+    "LDABoost.2": (86.4, 86.7),
 }
-ABLATIONS = {
-    "all steps": {},
-    "no topic selection": {"select_topics": False},
-    "no levels": {"levels": False},
-    "no severity": {"severity": False},
-    "one learner": {"n_learners": 1},
-}
+# The method that is claimed to be faster, the slower one, and the percentage saved where the paper says.
+TIME_CLAIMS = (
+    (OURS, "SVM", 0),
+    (OURS, "neural network", 0),
+    (OURS, "AdaBoost", 0),
+    (OURS, "LDABoost.1", 10),
+    ("LDABoost.2", OURS, 0),
+    ("naive Bayes", "LDABoost.2", 0),
+)
+
+
+class Texts(NamedTuple):
+    """Texts that go round the classes in turn, so that the first n have equal classes."""
+
+    texts: list[str]
+    classes: np.ndarray
+
+
+class Runs(NamedTuple):
+    predicted: np.ndarray  # (runs, test documents)
+    seconds: np.ndarray
 
 
 def run(corpora: Path) -> str:
-    languages = {
-        "English (20news)": tuple(map(_grouped, splits(corpora, "20news"))),
-        "Chinese (sogou)": tuple(map(_six_classes, splits(corpora, "sogou"))),
-    }
-    tables = []
+    tables, verdicts = [], []
     with plot("ldaboost-time", 2) as by_time, plot("ldaboost-size", 2) as by_size:
-        for (language, (train, test)), *panels in zip(languages.items(), by_time, by_size, strict=True):
-            classes, rows = sorted(set(test.labels)), []
-            for method, fit in METHODS.items():
-                fit(train.take(range(200)))
-                runs = [
-                    _once(fit, train.take(range(min(size, len(train.labels)))), test, classes)
-                    for size in SIZES
-                ]
-                seconds, precisions = (np.array(column) for column in zip(*runs, strict=True))
-                means = precisions.mean(axis=1)
-                rows.append(
-                    (
-                        method,
-                        *map(score, precisions[-1]),
-                        score(means[-1]),
-                        score(means[2]),
-                        f"{seconds[-1]:.1f}",
-                    )
-                )
-                for panel, line in zip(panels, (seconds, means), strict=True):
-                    panel.plot(SIZES, line, marker="o", markersize=3, label=method)
-            panels[0].set(yscale="log", ylabel="seconds to train and test")
-            panels[1].set(ylabel="mean precision")
-            for panel in panels:
-                panel.set(title=language, xscale="log", xlabel="training documents")
-                panel.set_xticks(SIZES)
-            tables.append(markdown((language, *classes, "mean", f"mean from {SIZES[2]:,}", "seconds"), rows))
-    return "\n\n".join([*tables, _ablations(corpora)])
+        for place, (language, (name, classes, length)) in enumerate(LANGUAGES.items()):
+            train, test = _equal_classes(corpora, name, classes, length)
+            sizes = (*SMALLER_SIZES, len(train.texts))
+            results = {method: _measure(method, train, test, sizes) for method in PRINTED}
+            verdicts.append(_verdicts(results, test.classes, place))
+            rows = []
+            for method, runs in results.items():
+                by_class = [_precisions(test.classes, own) for own in runs]
+                means, seconds = np.mean(by_class, axis=1), [own.seconds.mean() for own in runs]
+                figures = *by_class[-1], means[-1], means[0], PRINTED[method][place] / 100
+                rows.append((method, *map(score, figures), f"{seconds[-1]:.1f}"))
+                by_time[place].plot(sizes, seconds, marker="o", markersize=3, label=method)
+                by_size[place].plot(sizes, means, marker="o", markersize=3, label=method)
+            by_time[place].set(ylabel="CPU seconds to train and test", ylim=0)
+            by_size[place].set(ylabel="mean precision")
+            for panel in (by_time[place], by_size[place]):
+                panel.set(title=f"{language} ({name})", xlabel="training texts", xticks=sizes)
+            summary = ("mean", f"mean from {sizes[0]:,}", "the paper's mean", "CPU seconds")
+            tables.append(markdown((f"{language}, {sizes[-1]:,} training texts", *classes, *summary), rows))
+    claims = [(claim, *(own[claim] for own in verdicts)) for claim in verdicts[0]]
+    return "\n\n".join([markdown(("the paper claims", *LANGUAGES), claims), *tables])
 
 
-def _once(fit: Any, train: Split, test: Split, classes: list[str]) -> tuple[float, np.ndarray]:
-    predicted, seconds = timed(lambda: fit(train).predict(test), 0)
-    return seconds, precision_score(
-        test.labels, list(predicted), labels=classes, average=None, zero_division=0
-    )
-
-
-def _grouped(split: Split) -> Split:
-    groups = [
-        next(name for name, starts in NEWS_GROUPS.items() if label.startswith(starts))
-        for label in split.labels
+def _equal_classes(
+    corpora: Path, name: str, classes: dict[str, tuple[str, ...]], length: int
+) -> tuple[Texts, Texts]:
+    """A random training set and test set from both splits together, as the paper draws them."""
+    pooled = [
+        pair for split in splits(corpora, name) for pair in zip(split.strings, split.labels, strict=True)
     ]
-    return Split(split.fields, groups)
+    shuffled = [pooled[row] for row in np.random.default_rng(0).permutation(len(pooled))]
+    members = [
+        [text[:length] for text, label in shuffled if label.startswith(starts)] for starts in classes.values()
+    ]
+    rounds = min(map(len, members)) // 50 * 50
+    texts = [own[number] for number in range(rounds) for own in members]
+    numbers, cut = np.tile(np.arange(len(classes)), rounds), TEST_PER_CLASS * len(classes)
+    return Texts(texts[cut:], numbers[cut:]), Texts(texts[:cut], numbers[:cut])
 
 
-def _six_classes(split: Split) -> Split:
-    return split.take(row for row, label in enumerate(split.labels) if label in SOGOU_CLASSES)
+def _classifier(method: str, size: int, seed: int) -> Any:
+    """All use our tokenizer, so that times differ by the method alone."""
+    tfidf = TfidfTransformer(sublinear_tf=True)
+    network = MLPClassifier((64,), max_iter=5, learning_rate_init=0.003, random_state=seed)
+    # AdaBoost's document weights sum to 1, so the smoothing is scaled to match.
+    boosted = AdaBoostClassifier(MultinomialNB(alpha=1 / size), n_estimators=10, random_state=seed)
+    makers: dict[str, Callable[[], Any]] = {
+        "naive Bayes": lambda: make_pipeline(Vectorizer(), MultinomialNB()),
+        "neural network": lambda: make_pipeline(Vectorizer(max_features=20_000), tfidf, network),
+        "SVM": lambda: make_pipeline(Vectorizer(), tfidf, LinearSVC(random_state=seed)),
+        "AdaBoost": lambda: make_pipeline(Vectorizer(), boosted),
+        OURS: lambda: LDABoostClassifier(random_state=seed),
+        "LDABoost.1": lambda: LDABoostClassifier(topic_model="passthrough", random_state=seed),
+        "LDABoost.2": lambda: LDABoostClassifier(combine="adaboost", random_state=seed),
+    }
+    return makers[method]()
 
 
-def _ablations(corpora: Path) -> str:
-    rows = []
-    for name in (name for name in ("20news", "sogou", "reuters8", "ohsumed") if name in names(corpora)):
-        train, test = splits(corpora, name)
-        accuracies = [
-            [
-                LDABoostClassifier(random_state=seed, **settings).fit(*train).score(*test)
-                for seed in range(SEEDS)
-            ]
-            for settings in ABLATIONS.values()
-        ]
-        rows.append((name, *(f"{score(np.mean(own))} ± {score(np.std(own, ddof=1))}" for own in accuracies)))
-    return markdown((f"accuracy ± s.d. of {SEEDS} seeds", *ABLATIONS), rows)
+def _measure(method: str, train: Texts, test: Texts, sizes: tuple[int, ...]) -> list[Runs]:
+    """The runs at each size, on one thread. Only the sizes that a verdict rests on are repeated."""
+
+    def once(size: int, seed: int) -> tuple[np.ndarray, float]:
+        started = time.process_time()
+        classifier = _classifier(method, size, seed).fit(train.texts[:size], train.classes[:size])
+        return classifier.predict(test.texts), time.process_time() - started
+
+    results = []
+    with (
+        threads(1),
+        threadpool_limits(1),
+        warnings.catch_warnings(action="ignore", category=ConvergenceWarning),
+    ):
+        once(120, 0)  # Loading libraries and kernels is not timed.
+        for size in sizes:
+            repeated = size == sizes[-1] or (size == sizes[0] and method == OURS)
+            runs = [once(size, seed) for seed in range(RUNS if repeated else 1)]
+            results.append(Runs(*map(np.array, zip(*runs, strict=True))))
+    return results
+
+
+def _precisions(truth: np.ndarray, runs: Runs) -> np.ndarray:
+    return np.mean([precisions(truth, predicted) for predicted in runs.predicted], axis=0)
+
+
+def _verdicts(results: dict[str, list[Runs]], truth: np.ndarray, language: int) -> dict[str, str]:
+    largest = {method: runs[-1] for method, runs in results.items()}
+    verdicts = {}
+    for method in (method for method in PRINTED if method != OURS):
+        claimed = np.subtract(PRINTED[OURS], PRINTED[method])
+        gap = lead(truth, largest[OURS].predicted, largest[method].predicted, mean_precision)
+        claim = f"{OURS} beats {method}, by {claimed[0]:.1f} and {claimed[1]:.1f} points"
+        verdicts[claim] = f"{gap}: {gap.verdict(claimed[language])}"
+    growth = lead(truth, largest[OURS].predicted, results[OURS][0].predicted, mean_precision)
+    to_spare = Interval(FLAT_POINTS - growth.mean, growth.margin)
+    claim = f"Past {SMALLER_SIZES[0]:,} texts it gains little (we take: under {FLAT_POINTS} points)"
+    verdicts[claim] = f"{growth}: {to_spare.verdict()}"
+    for faster, slower, claimed in TIME_CLAIMS:
+        saved = over_runs(100 * (1 - largest[faster].seconds / largest[slower].seconds))
+        claim = f"{faster} takes {f'{claimed}% ' if claimed else ''}less time than {slower}"
+        change = f"{-saved.mean:+.0f}% ± {saved.margin:.0f}".replace("-", "−")
+        verdicts[claim] = f"{change}: {saved.verdict(claimed)}"
+    return verdicts

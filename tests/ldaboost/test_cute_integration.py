@@ -12,6 +12,7 @@ from topicboost.ldaboost.cute_integration import (
     has_outliers,
     integrate,
     one_pass,
+    rules_of,
     split_subsets,
 )
 from topicboost.ldaboost.naive_bayes import NaiveBayes, Sample
@@ -88,12 +89,8 @@ def test_each_rule_decides_a_weight(forward, reverse, expected):
 
 
 def test_all_four_rules_decide_weights_in_one_fit():
-    data = drawn(90, seed=11)
-    forward, reverse, _ = done = integrate(data, 10, flat_information, 0, attempts=1)
-    smaller, mean = np.minimum(forward.weights, reverse.weights), (forward.weights + reverse.weights) / 2
-    candidates = np.array(np.broadcast_arrays(CAP, FLOOR, smaller, mean)) == done.weights
-    decided_alone = candidates & (candidates.sum(axis=0) == 1)
-    assert decided_alone.any(axis=1).all()
+    done = integrate(drawn(90, seed=11), 10, flat_information, 0, attempts=1)
+    assert set(rules_of(done.forward.weights, done.reverse.weights)) == {0, 1, 2, 3}
 
 
 def test_the_weights_change_predictions():

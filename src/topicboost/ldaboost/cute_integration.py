@@ -12,6 +12,7 @@ from topicboost.ldaboost.severity import Information, log_weight
 HIGH, LOW = 2.0, 0.5  # α and β
 CAP, FLOOR = 4.0, 0.25  # w_MAX and w_MIN
 FAR_APART = 1.0  # T
+RULES = ("both high", "both low", "far apart", "otherwise")
 
 ATTEMPTS = 3  # Line 23 could restart for ever.
 _MOST_SUBSETS = 10
@@ -75,11 +76,17 @@ def one_pass(
     return Pass(repeats[:-1], np.exp(relative))
 
 
-def final_weights(forward: np.ndarray, reverse: np.ndarray) -> np.ndarray:
-    """Fig. 8, lines 15–22. Both high: the cap. Both low: the floor. Far apart: the less. Else the mean."""
+def rules_of(forward: np.ndarray, reverse: np.ndarray) -> np.ndarray:
+    """Fig. 8, lines 15–21: the first of the `RULES` that each learner's two weights meet."""
     smaller, larger = np.minimum(forward, reverse), np.maximum(forward, reverse)
-    cases = [smaller > HIGH, larger < LOW, larger - smaller > FAR_APART]
-    return np.select(cases, [CAP, FLOOR, smaller], default=(forward + reverse) / 2)
+    return np.select([smaller > HIGH, larger < LOW, larger - smaller > FAR_APART], [0, 1, 2], default=3)
+
+
+def final_weights(forward: np.ndarray, reverse: np.ndarray) -> np.ndarray:
+    """Fig. 8, lines 16–22: by rule, the cap, the floor, the smaller weight or the mean."""
+    return rules_of(forward, reverse).choose(
+        [CAP, FLOOR, np.minimum(forward, reverse), (forward + reverse) / 2]
+    )
 
 
 def has_outliers(weights: np.ndarray) -> bool:
