@@ -25,7 +25,7 @@ class Interval(NamedTuple):
         """On the claim that the quantity is above zero, and about as large as `claimed`."""
         low, high = self.mean - self.margin, self.mean + self.margin
         if high < claimed:
-            return "no: a smaller gain" if low > 0 else "no"
+            return "no, a smaller gain" if low > 0 else "no"
         return "yes" if low > 0 else "not shown"
 
 
