@@ -123,11 +123,3 @@ class LDABoostClassifier(TextClassifier):
             self.combine, self.n_learners, self.select_topics, self.levels, self.severity, seed
         )
         return train(corpus, topic_model, settings)
-
-
-LDA_SETTINGS: dict[str, Any] = {"doc_topic_prior": 0.02, "topic_word_prior": 0.2, "max_iter": 30}
-
-
-def default_size(corpus: Corpus) -> int:
-    """The number of topics that `topicboost train` fits when the user gives none."""
-    return min(100, max(2, len(corpus.label_counts), (corpus.n_labelled + corpus.n_unlabelled) // 10))
