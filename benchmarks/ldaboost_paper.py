@@ -2,7 +2,9 @@
 
 import time
 import warnings
+from collections import defaultdict
 from collections.abc import Callable
+from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -34,7 +36,7 @@ NEWS_CLASSES = {
 }
 SOGOU_CLASSES = {name: (name,) for name in ("culture", "education", "health", "it", "military", "sports")}
 LANGUAGES = {"English": ("20news", NEWS_CLASSES, 2_000), "Chinese": ("sogou", SOGOU_CLASSES, 1_000)}
-TEST_PER_CLASS, RUNS = 400, 3
+TEST_PER_CLASS, RUNS, WARM_UP_SIZE = 400, 3, 120
 SMALLER_SIZES = (2_000, 4_000)  # The largest size is all that the smallest class allows.
 FLAT_POINTS = 3  # What we take "increases very slowly" to mean, from 2,000 texts to the largest size.
 
@@ -78,7 +80,7 @@ def run(corpora: Path) -> str:
         for place, (language, (name, classes, length)) in enumerate(LANGUAGES.items()):
             train, test = _equal_classes(corpora, name, classes, length)
             sizes = (*SMALLER_SIZES, len(train.texts))
-            results = {method: _measure(method, train, test, sizes) for method in PRINTED}
+            results = _measure(train, test, sizes)
             verdicts.append(_verdicts(results, test.classes, place))
             rows = []
             for method, runs in results.items():
@@ -133,26 +135,27 @@ def _classifier(method: str, size: int, seed: int) -> Any:
     return makers[method]()
 
 
-def _measure(method: str, train: Texts, test: Texts, sizes: tuple[int, ...]) -> list[Runs]:
-    """The runs at each size, on one thread. Only the sizes that a verdict rests on are repeated."""
+def _measure(train: Texts, test: Texts, sizes: tuple[int, ...]) -> dict[str, list[Runs]]:
+    """Each method's runs at each size, on one thread. Methods take turns, so that their times compare."""
 
-    def once(size: int, seed: int) -> tuple[np.ndarray, float]:
+    def once(method: str, size: int, seed: int) -> tuple[np.ndarray, float]:
         started = time.process_time()
         classifier = _classifier(method, size, seed).fit(train.texts[:size], train.classes[:size])
         return classifier.predict(test.texts), time.process_time() - started
 
-    results = []
-    with (
-        threads(1),
-        threadpool_limits(1),
-        warnings.catch_warnings(action="ignore", category=ConvergenceWarning),
-    ):
-        once(120, 0)  # Loading libraries and kernels is not timed.
-        for size in sizes:
-            repeated = size == sizes[-1] or (size == sizes[0] and method == OURS)
-            runs = [once(size, seed) for seed in range(RUNS if repeated else 1)]
-            results.append(Runs(*map(np.array, zip(*runs, strict=True))))
-    return results
+    runs = defaultdict(list)
+    quiet = warnings.catch_warnings(action="ignore", category=ConvergenceWarning)
+    with threads(1), threadpool_limits(1), quiet:
+        for method in PRINTED:  # Loading libraries and kernels is not timed.
+            once(method, WARM_UP_SIZE, 0)
+        for size, seed, method in product(sizes, range(RUNS), PRINTED):
+            has_verdict = size == sizes[-1] or (size == sizes[0] and method == OURS)
+            if seed == 0 or has_verdict:
+                runs[method, size].append(once(method, size, seed))
+    return {
+        method: [Runs(*map(np.array, zip(*runs[method, size], strict=True))) for size in sizes]
+        for method in PRINTED
+    }
 
 
 def _precisions(truth: np.ndarray, runs: Runs) -> np.ndarray:

@@ -141,11 +141,12 @@ def _noisy(counts: csr_array) -> csr_array:
 
 def _draw(over_lda: dict[str, dict[str, Interval]]) -> None:
     with plot("svd-lda", len(over_lda)) as axes:
+        for panel in axes[1:]:
+            panel.sharey(axes[0])
+        axes[0].autoscale()
         for panel, (protocol, gaps) in zip(axes, over_lda.items(), strict=True):
             means, margins = np.transpose([gaps[f"L = {rank}"] for rank in RANKS])
             panel.errorbar(RANKS, means, margins, marker="o", capsize=3, label="SVD-LDA, with 95% interval")
             panel.axhline(0, color="black", linewidth=1, label="LDA")
             panel.axhline(gaps["PLSA"].mean, color="C1", linestyle="--", label="PLSA")
             panel.set(title=protocol, xlabel="rank L", ylabel="points of accuracy over LDA", xticks=RANKS)
-            if panel is not axes[0]:
-                panel.sharey(axes[0])
