@@ -7,10 +7,11 @@ import numpy as np
 
 from topicboost.model.familiarity import Familiarity
 
-# A new sample of the same subjects is never quite like the old one, so this many marks for each
-# expected one are no news.
-_TOLERATED = 1.5
-_MOST_CHANCE = 0.01  # Files are checked often, and false alarms would teach their reader to ignore them.
+_TESTS = (
+    (1.0, 0.001),  # Files are checked often, and false alarms would teach their reader to ignore them.
+    (1.5, 0.05),  # A new sample of the same subjects is never quite like the old, so some excess is no news.
+)
+"""Multiples of the expected share, each with the significance level at which a file must exceed it."""
 
 
 class UnfamiliarTally:
@@ -44,8 +45,11 @@ class UnfamiliarTally:
         own = self._familiarity
         if own is None:
             return False
-        tolerated = min(round(_TOLERATED * own.n_marked), own.n_held_out)
-        return _chance(self.unfamiliar, self.rows, tolerated, own.n_held_out) < _MOST_CHANCE
+        for multiple, level in _TESTS:
+            tolerated = min(round(multiple * own.n_marked), own.n_held_out)
+            if _chance(self.unfamiliar, self.rows, tolerated, own.n_held_out) >= level:
+                return False
+        return True
 
     def describe(self) -> str:
         """The finding, for a file that has changed."""
