@@ -1,5 +1,6 @@
 import gzip
 import json
+import zipfile
 
 import duckdb
 import openpyxl
@@ -51,3 +52,18 @@ def test_long_parquet_rows_come_a_few_at_a_time(tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "PACKING_RATIO", 100)
     with pytest.raises(LimitError, match="unpacked bytes"):
         read(path)
+
+
+@pytest.mark.parametrize(
+    "gap",
+    [
+        '</table:table-row><table:table-row table:number-rows-repeated="900000"/><table:table-row>',
+        '<table:table-cell table:number-columns-repeated="9000"/>',
+    ],
+)
+def test_a_stray_cell_in_an_opendocument_sheet(tmp_path, gap):
+    cell = '<table:table-cell office:value-type="string"><text:p>x</text:p></table:table-cell>'
+    with zipfile.ZipFile(tmp_path / "data.ods", "w") as archive:
+        archive.writestr("content.xml", f"<table:table><table:table-row>{cell}{gap}{cell}</table:table-row>")
+    with pytest.raises(LimitError, match="stray cells"):
+        read(tmp_path / "data.ods")

@@ -39,7 +39,9 @@ def has_names(rows: list[Row], expected: set[str]) -> bool:
 def find_top(rows: list[Row], expected: set[str]) -> Top:
     """Choose the row that looks least like the rows below it and most like a row of names."""
     filled = [place for place, row in enumerate(rows[: _BODY_ROWS + _MOST_TITLE_ROWS]) if not is_blank(row)]
-    if filled and len(_known_names(first := list(map(as_text, rows[filled[0]])), expected)) == len(first) > 1:
+    first = list(map(as_text, rows[filled[0]])) if filled else []
+    is_named = all(map(names.is_known, first)) or not expected.isdisjoint(map(folded, first))
+    if is_named and all(first) and len(first) >= max([2, *(len(rows[place]) for place in filled[1:3])]):
         return Top(first, filled[0])
     best, best_score = None, 0
     only_titles_above = True

@@ -8,12 +8,17 @@ import zlib
 import python_calamine as calamine
 
 from topicboost import limits
-from topicboost.errors import DataError
+from topicboost.errors import DataError, LimitError
 from topicboost.tables.cells import Cell, ErrorCell, Row
 from topicboost.tables.streams import Stream
 
 _EXTENT = re.compile(rb'<(?:\w+:)?dimension ref="\w+:([A-Z]+)(\d+)"')
 _FILLED_CELL = re.compile(rb' r="([A-Z]+)(\d+)"[^>/]*><(?!/)')
+_ODS_GAP = re.compile(  # many empty rows or columns, with a value after them in the sheet or the row
+    rb'-repeated="(?:(?<=rows-repeated=")\d{5,}"(?:(?!</table:table>).)*?|\d{4,}"/><[^>]*)office:value-type',
+    re.DOTALL,
+)
+_STRAY = "Delete any stray cells far from the table."
 _ALWAYS_READ_CELLS = 5_000_000  # A sheet is held as a full rectangle, at 40 bytes a cell.
 _CELLS_PER_FILLED = 20
 
@@ -50,6 +55,10 @@ def _check_size(archive: zipfile.ZipFile, name: str) -> None:
     parts = [part for part in archive.infolist() if part.filename.endswith(".xml")]
     size, advice = sum(part.file_size for part in parts), "Save it as CSV, which may be of any size."
     limits.check_limit(size, limits.WORKBOOK_BYTES, f"unpacked bytes in {name}", advice)
+    if "content.xml" in archive.namelist() and _ODS_GAP.search(archive.read("content.xml")):
+        raise LimitError(
+            f"{name} has cells past the limit of 9,999 empty rows or 999 empty columns. {_STRAY}"
+        )
     for part in (part for part in parts if "worksheets/" in part.filename):
         with archive.open(part) as sheet:
             block = sheet.read(1_000_000)
@@ -69,7 +78,7 @@ def _check_size(archive: zipfile.ZipFile, name: str) -> None:
             _number(last_column) * last_row,
             min(max(_ALWAYS_READ_CELLS, _CELLS_PER_FILLED * filled), limits.SHEET_CELLS),
             f"cells in a sheet of {name} that has {filled:,} filled",
-            f"It reaches to {last_column.decode()}{last_row}. Delete any stray cells far from the table.",
+            f"It reaches to {last_column.decode()}{last_row}. {_STRAY}",
         )
 
 
