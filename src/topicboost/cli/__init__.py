@@ -42,6 +42,7 @@ def build_app() -> App:
         version=__version__,
         default_parameter=Parameter(negative=()),
         result_action="return_value",
+        suppress_keyboard_interrupt=False,
     )
     for order, (name, summary) in enumerate(_COMMANDS.items()):
         app.command(f"topicboost.cli.{name}:{name}", name=name, help=summary, sort_key=order)
