@@ -57,6 +57,8 @@ def suggest(
         raise SettingError("Give a model and then the documents to choose from, or the documents alone.")
     check_rows_output(output, paths, overwrite)
     model = load(paths[0], pretrained) if len(paths) == 2 else None
+    if model and pretrained and model.encoder is None:
+        say("The model has no encoder, so --pretrained is not used. To use one, give it to `train`.")
     suggester = Suggester(model, n, pretrained)
     source = reading.open_for(model, paths[1], "optional") if model else reading.open(paths[0], "optional")
     with working(threads):

@@ -128,6 +128,7 @@ def describe(held_out: HeldOutEvaluation) -> list[str]:
     confusions = [
         f"{true} taken for {given} ({count / estimate.documents:.1%} of rows)"
         for true, given, count in held_out.most_confused(_CONFUSIONS_LISTED)
+        if count > 1  # One mistake is no pattern.
     ]
     if confusions:
         lines.append(f"Most confused: {'; '.join(confusions)}.")

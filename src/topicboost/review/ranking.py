@@ -69,21 +69,27 @@ def by_usefulness(
     """Greedily, the doubtful document with the most worth in its words, for a batch of `n` that has `taken`.
 
     A word is worth more if other doubtful documents use it and if it is associated with a class, and less
-    each time that it is labelled. A class's documents are worth less with each one that is chosen.
+    each time that it is labelled. A class's documents are worth less with each one that is chosen, and so,
+    with an encoder, are those that mean much the same as a chosen one.
     """
     words, guesses = candidates.words, np.unique(guesses, return_inverse=True)[1]
     worth = _worth_of_words(words, doubts, guesses)
     times_labelled = _times_labelled(model, candidates.keys)
     appeal, per_class = doubts**2 + _TINY, np.zeros(guesses.max() + 1)
 
+    novelty = np.ones(len(doubts))  # 1 less the cosine to the nearest chosen document, by an encoder
+
     def count(row: int) -> None:
         times_labelled[candidates.words_of(row)[0]] += 1
         per_class[guesses[row]] += 1
+        if candidates.vectors.shape[1]:
+            cosines = np.einsum("id,d->i", candidates.vectors, candidates.vectors[row])
+            np.minimum(novelty, (1 - cosines).clip(min=_TINY), out=novelty)
 
     for row in taken:
         count(row)
     while candidates.open.any():
-        gains = appeal * (words @ (worth / (1 + times_labelled) ** 2).astype(np.float32))
+        gains = appeal * novelty * (words @ (worth / (1 + times_labelled) ** 2).astype(np.float32))
         crowding = (1 + per_class * len(per_class) / n) ** _BALANCE
         row = int(np.where(candidates.open, gains / crowding[guesses], -1).argmax())
         yield candidates.take(row)
