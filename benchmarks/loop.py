@@ -63,9 +63,9 @@ def run(corpora: Path) -> str:
     about_gains = ("`suggest`", "random", "points", "points on the test split")
     return "\n\n".join(
         [
-            f"From {FIRST} random labels and {BATCHES} batches of {BATCH} among {ROWS:,} rows, {DRAWS} draws. "
-            "The truth is the accuracy on the rows still unlabelled. Errors and the interval's width are in "
-            "points, at the last step.",
+            f"From {FIRST} random labels and {BATCHES} batches of {BATCH} among {ROWS:,} rows, "
+            f"{DRAWS} draws. The truth is the accuracy on the rows still unlabelled. Errors and the "
+            "interval's width are in points, at the last step.",
             markdown(("corpus", "pool given", *about_estimates), estimates),
             "The accuracy on the rows still unlabelled at the last step, beside as many random labels.",
             markdown(("corpus", "pool given", *about_gains), gains),

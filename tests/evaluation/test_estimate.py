@@ -145,6 +145,6 @@ def test_multi_label_data_gets_an_estimate_that_the_file_keeps(tmp_path, small_s
     assert Estimate.from_json(load(tmp_path / "model").about["estimate"]) == estimate
 
 
-@pytest.mark.parametrize("facts", [None, [], {"accuracy": 1.0}, dict.fromkeys(Estimate._fields, [])])
+@pytest.mark.parametrize("facts", [None, [], {"accuracy": 1.0}, dict.fromkeys(Estimate._fields, 0.5)])
 def test_anything_else_in_a_file_is_no_estimate(facts):
     assert Estimate.from_json(facts) is None

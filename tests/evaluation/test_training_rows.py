@@ -40,6 +40,10 @@ def test_unlabelled_rows_are_not_training_rows():
     assert evaluate(classifier, NEW, NEW_LABELS).training_documents == 0
 
 
+def test_keys_stay_as_saved_models_hold_them():
+    assert keys_of("Where is my parcel?", "我的包裹在哪里") == [10021763155231662078, 15385100844370021554]
+
+
 def test_a_key_gives_no_identifier_away():
     template = "Please close account {} and write to {}."
     fillings = [("48213377", "ann@example.org"), ("00000000", "bo.li@mail.org"), ("4821 3377", "c@d.org")]

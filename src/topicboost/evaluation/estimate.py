@@ -5,6 +5,8 @@ from typing import Any, Literal, NamedTuple
 
 from topicboost.evaluation.metrics import Evaluation
 
+About = Literal["unlabelled", "collection", "balanced", "similar"]
+
 _CONFUSIONS_LISTED = 3
 _ROWS = {
     "unlabelled": "the unlabelled rows",
@@ -49,7 +51,7 @@ class Estimate(NamedTuple):
     baseline: float
     documents: int
     random: int
-    about: Literal["unlabelled", "collection", "balanced", "similar"]
+    about: About
 
     @property
     def rows(self) -> str:

@@ -12,7 +12,7 @@ import numpy as np
 from scipy.optimize import brentq
 
 from topicboost.evaluation.checks import Checks, Pool, ReliabilityCurve
-from topicboost.evaluation.estimate import Estimate
+from topicboost.evaluation.estimate import About, Estimate
 from topicboost.evaluation.fold_bias import can_be_checked, class_sizes, corrected, is_by_quota
 from topicboost.evaluation.intervals import wilson_interval
 from topicboost.evaluation.lottery import RANDOM_SHARE, Draw, find_draw, tickets
@@ -24,7 +24,6 @@ _POOL_SD = 0.025  # unlabelled rows, whose confidence comes from the final model
 _SHIFT_SD = 0.3  # of the whole step from the labelled rows to the others, if no random row vouches for it
 _CHANCE = 1.5  # standard deviations that two samples may differ by before one is doubted
 _LEAST_POOL = 50  # Fewer unlabelled rows are only gaps in the label column.
-_LEAST_SAMPLE = 20  # of them
 _LEAST_POOL_SHARE = 0.25  # of the collection. Fewer may be only the unfinished part of a batch of hard rows.
 _MOST_LABELLED_SHARE = 0.5  # Subtracting more of a collection than this would mostly amplify noise.
 _STEEPEST_TILT = 8.0  # so that a few checks never carry all the weight
@@ -81,21 +80,28 @@ def extrapolate(checks: Checks, pool: Pool, labelled: np.ndarray) -> tuple[Estim
 
     weights = _tilted(checks.weights, curve.chances(checks.confidences), target.accuracy)
     baseline = float(class_sizes(checks._replace(weights=weights)).max() / n_checks)
-    cross_validated = len(checks.keys) >= len(labelled)
-    accuracy, variance = corrected(target.accuracy, baseline, checks, hard_share, cross_validated)
-    variance += target.variance + target.gradient @ curve.covariance @ target.gradient
+    accuracy, variance = corrected(target.accuracy, baseline, checks, len(labelled), hard_share)
+    variance += target.variance + float(target.gradient @ curve.covariance @ target.gradient)
     if not draw:
         variance += (_SHIFT_SD * (target.accuracy - own.accuracy)) ** 2
     low, high = wilson_interval(accuracy, min(accuracy * (1 - accuracy) / variance, n_checks))
-    about = "unlabelled" if uses_pool else "collection" if draw else "balanced" if by_quota else "similar"
+    about = _about(uses_pool, draw is not None, by_quota)
     n_drawn = round(float(checks.weights[drawn].sum()))
     estimate = Estimate(accuracy, low, high, min(baseline, 1.0), round(n_checks), n_drawn, about)
     return estimate, _with_accuracy(weights, checks.right, accuracy)
 
 
+def _about(uses_pool: bool, has_draw: bool, by_quota: bool) -> About:
+    if uses_pool:
+        return "unlabelled"
+    if has_draw:
+        return "collection"
+    return "balanced" if by_quota else "similar"
+
+
 def _stands_for_the_rest(pool: Pool, draw: Draw | None, n_labelled: int) -> bool:
     rest = draw.population - n_labelled if draw else 0
-    return len(pool.confidences) >= _LEAST_SAMPLE and pool.size >= max(_LEAST_POOL, _LEAST_POOL_SHARE * rest)
+    return pool.size >= max(_LEAST_POOL, _LEAST_POOL_SHARE * rest)
 
 
 def _without(whole: _Sample, part: _Sample, share: float) -> _Sample:

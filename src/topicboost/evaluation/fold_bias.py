@@ -1,4 +1,4 @@
-"""Where cross-validation on few labels errs, and by how much. The constants are measured on public corpora."""
+"""Where cross-validation errs, and by how much. The constants were fitted on public corpora."""
 
 from math import log, sqrt
 
@@ -13,6 +13,7 @@ _LEARNING_RATE = 0.65  # A good model's error falls as about this power of the n
 # Rows from `suggest` add to that power. It avoids rows like those already labelled, so each one that is held
 # out leaves a gap.
 _HARD_LEARNING_RATE = 1.5
+_PLENTY = 1_000  # labels a class, at which that power has halved, as more of the error is beyond learning
 # Folds that each get the sample's own mix of classes hide that the mix is partly luck. That lowers the
 # held-out error by this many times 1 / sqrt(n) of itself.
 _LUCK_OF_THE_MIX = 0.8
@@ -40,19 +41,21 @@ def is_by_quota(checks: Checks) -> bool:
 
 
 def corrected(
-    accuracy: float, baseline: float, checks: Checks, hard_share: float, cross_validated: bool
+    accuracy: float, baseline: float, checks: Checks, n_labels: int, hard_share: float
 ) -> tuple[float, float]:
     """The accuracy of the final model, given that of the folds' models; and the variance of that step.
 
-    `hard_share` of the labels were chosen by `suggest`. Unless `cross_validated`, the checks are one sample.
+    `hard_share` of the `n_labels` were chosen by `suggest`.
     """
+    cross_validated = len(checks.keys) >= n_labels
     fold_share, luck = _FOLD_SHARE, cross_validated * _LUCK_OF_THE_MIX / sqrt(checks.weights.sum())
     if is_by_quota(checks):
-        fold_share, luck = min(fold_share, 1 - 1 / class_sizes(checks).max()), 0
+        fold_share, luck = min(fold_share, 1 - 1 / float(class_sizes(checks).max())), 0
     error = 1 - accuracy
     # A model that is no better than the commonest label has little to gain from a few more labels.
     skill = max(accuracy - baseline, 0) / max(1 - baseline, _NEAREST_TO_CERTAIN)
     learning_rate = (_LEARNING_RATE + _HARD_LEARNING_RATE * hard_share) * skill**2
+    learning_rate /= 1 + n_labels / len(class_sizes(checks)) / _PLENTY
     gain = learning_rate * -log(fold_share) * error
     optimism = min(luck * error, accuracy / 2)
     accuracy = min(max(accuracy + gain - optimism, _NEAREST_TO_CERTAIN), 1 - _NEAREST_TO_CERTAIN)

@@ -124,7 +124,8 @@ def describe_overlap(evaluation: Evaluation) -> list[str]:
     lines = []
     if evaluation.training_documents:
         lines.append(
-            f"Documents that the model was trained on, left out of the scores: {evaluation.training_documents:,}."
+            "Documents that the model was trained on, left out of the scores: "
+            f"{evaluation.training_documents:,}."
         )
     if evaluation.unchecked_documents:
         lines.append(

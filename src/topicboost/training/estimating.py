@@ -21,17 +21,6 @@ from topicboost.training.merging import HeldOut
 
 # The unlabelled documents that are scored. Their mean confidence is then known to about half a point.
 _POOL_SAMPLE = 2_000
-# Those that are kept out of self-training: enough to know it to a point or two, and too few to be missed.
-_PROBE_DOCUMENTS, _MOST_PROBE_SHARE = 400, 0.1
-
-
-def probe_share(corpus: Corpus) -> float:
-    """The share of the unlabelled documents, by lowest fingerprint, that self-training must leave alone.
-
-    A model is several points too sure of the rows whose guessed labels it has learned. These rows show how
-    sure it is of the others.
-    """
-    return min(_PROBE_DOCUMENTS / max(corpus.n_unlabelled, 1), _MOST_PROBE_SHARE)
 
 
 def labelled_keys(corpus: Corpus) -> np.ndarray:
@@ -59,8 +48,7 @@ def pool_confidences(model: Model, corpus: Corpus, labelled: np.ndarray) -> Pool
     """The model's confidence in a sample of the distinct unlabelled texts whose keys are not `labelled`."""
     if not corpus.n_unlabelled:
         return Pool(np.empty(0), 0)
-    self_trained = "self-training" in (model.about.get("members") or ())
-    share = probe_share(corpus) if self_trained else min(_POOL_SAMPLE / corpus.n_unlabelled, 1)
+    share = min(_POOL_SAMPLE / corpus.n_unlabelled, 1)
     scored = corpus.parts.map(_score_unlabelled, corpus.parts.share(model), share).fetch()
     keys, sure = map(np.concatenate, zip(*scored, strict=True))
     keys, firsts = np.unique(keys, return_index=True)
@@ -108,5 +96,6 @@ def _checks(part: Part, answers: HeldOut, labels: Labels) -> Checks:
 def _evaluate(part: Part, answers: HeldOut, labels: Labels, weights: np.ndarray) -> HeldOutEvaluation:
     rows, probabilities = _of_documents(part, answers)
     evaluation = HeldOutEvaluation(labels)
-    evaluation._add(probabilities, *part.labels[rows].nonzero(), weights=weights)
+    documents, classes = part.labels[rows].nonzero()
+    evaluation._add(probabilities, documents, classes, weights)
     return evaluation
