@@ -1,5 +1,6 @@
 import json
 
+import openpyxl
 import pandas as pd
 import pytest
 from corpus import documents, read_csv, write_csv
@@ -68,3 +69,26 @@ def test_test_says_which_rows_were_training_rows(topicboost, model, data, tmp_pa
     assert (scores["documents"], scores["training_documents"]) == (30, 120)
     assert scores["low"] < scores["accuracy"] <= scores["high"]
     assert "left out of the scores: 120" in told.err
+
+
+def test_a_workbook_of_suggestions_offers_the_labels(topicboost, model, tmp_path):
+    pool = write_csv(tmp_path / "pool.csv", ["Remark"], zip(documents(seed=1)[0]))
+    topicboost("suggest", model, pool, "-n", 5, "-o", tmp_path / "next.xlsx")
+    sheet = openpyxl.load_workbook(tmp_path / "next.xlsx").active
+    (choices,) = sheet.data_validations.dataValidation
+    assert sheet.cell(1, choices.sqref.ranges.pop().min_col).value == "Kind"
+
+
+def test_train_finds_the_random_rows_in_a_batch_that_was_sorted_trimmed_and_left_unfinished(
+    topicboost, model, data, tmp_path
+):
+    truth = dict(zip(*documents(2_000, seed=1, own=0.2), strict=True))
+    pool = write_csv(tmp_path / "pool.csv", ["Remark"], zip(truth))
+    texts = [row["Remark"] for row in read_csv(topicboost("suggest", model, pool, "-n", 200).out)]
+    rows = sorted((text, truth[text] if place < 120 else "") for place, text in enumerate(texts))
+    batch = write_csv(tmp_path / "batch.csv", ["Remark", "Kind"], rows)
+    estimate = json.loads(topicboost("train", data, batch, "-o", tmp_path / "model", "--json").out)[
+        "estimate"
+    ]
+    assert estimate["about"] == "collection"
+    assert 30 <= estimate["random"] <= 38

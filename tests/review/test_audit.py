@@ -1,3 +1,6 @@
+from itertools import product
+
+import numpy as np
 import pytest
 from corpus import THEMES, documents, tagged
 
@@ -38,3 +41,18 @@ def test_audit_finds_a_missing_label_among_several():
     whole, labels[1] = labels[1], labels[1][:1]
     (suspect,) = audit(texts, labels, n=1)
     assert (suspect.row, suspect.predicted) == (1, whole)
+
+
+def test_audit_judges_by_an_encoder_where_words_tell_nothing():
+    texts = ["".join(letters) for letters in product("abcdef", "ghijk", "lmnop")]
+    subjects = np.random.default_rng(0).integers(3, size=len(texts))
+
+    class Knowing:
+        def encode(self, asked):
+            rows = [texts.index(text) if text in texts else 0 for text in asked]
+            return np.eye(3)[subjects[rows]] + np.random.default_rng(0).normal(0, 0.05, (150, 3))[rows]
+
+    labels = subjects.copy()
+    labels[7] = (labels[7] + 1) % 3
+    found = audit(texts, labels, n=1, pretrained=Knowing()).to_frame()
+    assert found[["row", "predicted"]].to_numpy().tolist() == [[7, subjects[7]]]

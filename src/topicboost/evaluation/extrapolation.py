@@ -44,7 +44,7 @@ class _Sample(NamedTuple):
         mean = float(np.average(chances, weights=weights))
         # One imagined row, as far from the mean as a coin is, keeps a handful of rows from seeming exact.
         spread = ((weights * (chances - mean) ** 2).sum() + mean * (1 - mean)) / (weights.sum() + 1)
-        return cls(mean, spread / weights.sum() + sd**2, curve.gradient(confidences, weights))
+        return cls(mean, float(spread / weights.sum() + sd**2), curve.gradient(confidences, weights))
 
     @classmethod
     def combined(cls, samples: Sequence["_Sample"]) -> "_Sample":
