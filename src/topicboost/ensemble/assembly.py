@@ -9,7 +9,7 @@ from topicboost.corpus.part import EXAMPLE, Part
 from topicboost.ensemble.combination import combine
 from topicboost.ensemble.design import Design, Features
 from topicboost.ensemble.folds import Fold, Member, validation_rows
-from topicboost.ensemble.members import ROLES, SHARES, VECTORS, fit_students, fit_supervised
+from topicboost.ensemble.members import ROLES, expected_shares, VECTORS, fit_students, fit_supervised
 from topicboost.ensemble.self_training import Pool, guess_labels
 from topicboost.ensemble.validation import Validation
 from topicboost.parallel.blas import single_threaded_blas
@@ -89,7 +89,7 @@ def _with_pool(
     """The members and their self-trained students; or, if the pool would mislead, none that learned from it."""
     without_pool = {name: member for name, member in members.items() if name != "topics"}
     scores = {name: member.scores for name, member in members.items()}
-    stack = validation.stack(scores, SHARES)
+    stack = validation.stack(scores, expected_shares(validation.trust))
     first_guess = [stack.scores(own) for own in zip(*scores.values(), strict=True)]
     if _is_flooded(pool, first_guess[-1], validation):
         return without_pool

@@ -4,7 +4,7 @@ import numpy as np
 
 from topicboost.ensemble.design import Design
 from topicboost.ensemble.folds import Member
-from topicboost.ensemble.members import ROLES, SHARES
+from topicboost.ensemble.members import ROLES, expected_shares
 from topicboost.ensemble.thresholds import fit_thresholds
 from topicboost.ensemble.validation import Scores, Validation
 from topicboost.parallel.threads import thread_map
@@ -49,7 +49,7 @@ def _cross_fit(members: dict[str, Scores], validation: Validation) -> tuple[Stac
     Scored on the few rows that it was fitted to, a stack looks several points better than it is.
     """
     numbers = range(len(validation.folds) - 1 if len(validation.rows) < _CROSS_FITTED_ROWS else 0)
-    stack, *others = thread_map(lambda number: validation.stack(members, SHARES, number), [-1, *numbers])
+    stack, *others = thread_map(lambda number: validation.stack(members, expected_shares(validation.trust), number), [-1, *numbers])
     held_out = [validation.held_out(scores) for scores in members.values()]
     stacked = stack.scores(held_out)
     for number, other in enumerate(others):
@@ -69,12 +69,9 @@ def _added(
     blocks = np.split(weights, np.cumsum(design.widths[:-1]))
     bias = stack.offsets.copy()
     for (name, member), weight in zip(members.items(), stack.weights, strict=True):
-        add_multiple(blocks[ROLES[name].reads], member.weights, shrinkage * weight)
+        if weight > 0:
+            blocks[ROLES[name].reads][member.features] += shrinkage * weight * member.weights
         bias += weight * member.bias
     # Towards each class's mean score. Towards zero would make rare classes likelier.
     typical = held_out.mean(axis=0) if len(held_out) else bias
     return weights, shrinkage * bias + (1 - shrinkage) * typical
-
-
-def add_multiple(total, values, factor):
-    total += factor * values

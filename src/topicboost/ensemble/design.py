@@ -15,7 +15,7 @@ from topicboost.ensemble.topic_member import TopicView
 from topicboost.model.word_features import WordFeatures, inverse_document_frequency
 from topicboost.parallel.shards import Shards
 from topicboost.text.tokens import Words
-from topicboost.text.vocabulary import Frequencies, Vocabulary, count_pairs, merge_pairs
+from topicboost.text.vocabulary import Frequencies, Vocabulary, count_pairs, merge_frequencies
 
 # These bound a model's size, and the memory that training takes.
 _MOST_TERMS = 1_000_000
@@ -53,7 +53,7 @@ class Features(NamedTuple):
         fifth = min(_MOST_TERMS, _MOST_WEIGHTS // n_classes) // 5
         with progress.step("Counting words and pairs"):
             vocabulary = shards.map(_words, 5 * fifth).combine(Vocabulary.merge, 2 * fifth).only()
-            pairs = shards.map(_pairs, 5 * fifth).combine(merge_pairs, 2 * fifth).only()
+            pairs = shards.map(_pairs, 5 * fifth).combine(merge_frequencies, 2 * fifth).only()
             ngrams = None
             if shards.first().map(_is_short).only():
                 counts = shards.map(_ngrams, 2 * fifth).combine(NgramCounts.merge, fifth).only()

@@ -25,12 +25,16 @@ class Member(NamedTuple):
     scores: list[np.ndarray]  # each (scored documents, classes)
     weights: np.ndarray  # (features, classes)
     bias: np.ndarray
+    features: np.ndarray | slice = slice(None)  # those that `weights` has rows for
 
 
 def validation_rows(
     labels: csr_array, candidates: np.ndarray, groups: np.ndarray, every_row: bool
 ) -> list[np.ndarray]:
-    """The `candidates` that each fold holds out: all of them in turn if they are few, or if `every_row`."""
+    """The `candidates` that each fold holds out: all of them in turn if they are few, or if `every_row`.
+
+    A fold's rows are in the order of their `groups`, which is a random one.
+    """
     if not len(candidates):
         return []
     n_folds = 5 if len(candidates) < FEW_DOCUMENTS else 3
@@ -39,7 +43,8 @@ def validation_rows(
     folds: list[np.ndarray] = []
     for number in range(numbers.max() + 1):
         if every_row or len(np.unique(groups[candidates[numbers < number]])) < wanted:
-            folds.append(candidates[numbers == number])
+            rows = candidates[numbers == number]
+            folds.append(rows[np.argsort(groups[rows], kind="stable")])
     return folds
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
+import numpy as np
 from scipy.sparse import csr_array
 
 from topicboost.ensemble.design import Design
@@ -14,32 +15,43 @@ from topicboost.ensemble.one_vs_rest import Learner, Problems, Solutions, fit_on
 from topicboost.ensemble.svm import character_scales, equal_scales, fit_svm, word_scales
 
 TERMS, NGRAMS, VECTORS = range(3)
+# A student ignores features of fewer documents than this, by which it would only learn its guesses by heart.
+_LEAST_STUDENT_DOCUMENTS = 3
 
 
 class Role(NamedTuple):
-    """A member's place in the ensemble."""
+    """A member's place in the ensemble. Its shares are its usual weight, when held-out rows cannot tell."""
 
     reads: int  # the features that its weights are for
-    share: float  # its usual weight beside the others, which holds when labels are too few to tell
+    share_without_labels: float
+    share_with_labels: float
 
 
 ROLES = {
-    "words": Role(TERMS, 1),
-    "naive Bayes": Role(TERMS, 1),
-    "characters": Role(NGRAMS, 2),
-    "topics": Role(TERMS, 3),
-    "encoder": Role(VECTORS, 2),
-    "encoder discriminant": Role(VECTORS, 6),
-    "self-training": Role(TERMS, 4),
-    "self-trained characters": Role(NGRAMS, 4),
-    "self-trained encoder": Role(VECTORS, 8),
+    "words": Role(TERMS, 0.03, 1),
+    "naive Bayes": Role(TERMS, 0.03, 1),
+    "characters": Role(NGRAMS, 0.06, 2),
+    "topics": Role(TERMS, 0.1, 3),
+    "encoder": Role(VECTORS, 0.2, 2),
+    "encoder discriminant": Role(VECTORS, 0.6, 6),
+    "self-training": Role(TERMS, 3, 3),
+    "self-trained naive Bayes": Role(TERMS, 2, 2),
+    "self-trained characters": Role(NGRAMS, 4, 4),
+    "self-trained encoder": Role(VECTORS, 12, 8),
 }
-SHARES = {name: role.share for name, role in ROLES.items()}
+
+
+def expected_shares(trust: float) -> dict[str, float]:
+    """Each member's usual weight, given `Validation.trust`."""
+    return {
+        name: (1 - trust) * role.share_without_labels + trust * role.share_with_labels
+        for name, role in ROLES.items()
+    }
 
 
 def fit_supervised(design: Design, folds: Sequence[Fold], seed: int) -> dict[str, Member]:
     """The members that learn from the labelled documents."""
-    learners: list[Learner] = [(partial(_solve_words, "words", "naive Bayes", seed), design.words)]
+    learners: list[Learner] = [(partial(_solve_words, ("words", "naive Bayes"), seed), design.words)]
     if design.characters is not None:
         learners.append((partial(_solve_characters, "characters", seed), design.characters))
     if design.vectors is not None:
@@ -55,22 +67,24 @@ def fit_supervised(design: Design, folds: Sequence[Fold], seed: int) -> dict[str
 
 def fit_students(design: Design, guessed: Sequence[Fold], seed: int) -> dict[str, Member]:
     """The members that learn from guessed labels too."""
-    learners: list[Learner] = [(partial(_solve_words, "self-training", None, seed), design.words)]
-    if design.characters is not None:
-        learners.append((partial(_solve_characters, "self-trained characters", seed), design.characters))
-    members = fit_one_vs_rest(learners, guessed, "Learning from the unlabelled rows")
+    members: dict[str, Member] = {}
+    for solve, matrix in (
+        (partial(_solve_words, ("self-training", "self-trained naive Bayes"), seed), design.words),
+        (partial(_solve_characters, "self-trained characters", seed), design.characters),
+    ):
+        if matrix is not None:
+            common = np.bincount(matrix.indices, minlength=matrix.shape[1]) >= _LEAST_STUDENT_DOCUMENTS
+            fitted = fit_one_vs_rest([(solve, matrix[:, common])], guessed, "Learning from the unlabelled rows")
+            members |= {name: member._replace(features=common) for name, member in fitted.items()}
     if design.vectors is not None:
         members["self-trained encoder"] = discriminant_member(design.vectors, guessed)
     return members
 
 
-def _solve_words(
-    name: str, bayes_name: str | None, seed: int, matrix: csr_array, problems: Problems
-) -> Solutions:
+def _solve_words(names: tuple[str, str], seed: int, matrix: csr_array, problems: Problems) -> Solutions:
     counts = FeatureCounts(matrix, problems)
-    yield name, *fit_svm(matrix, problems, word_scales(counts.ratios()), seed)
-    if bayes_name:
-        yield bayes_name, *counts.complement()
+    yield names[0], *fit_svm(matrix, problems, word_scales(counts.ratios()), seed)
+    yield names[1], *counts.complement()
 
 
 def _solve_characters(name: str, seed: int, matrix: csr_array, problems: Problems) -> Solutions:

@@ -15,15 +15,18 @@ from topicboost.ensemble.folds import Fold
 from topicboost.ensemble.validation import Scores, Validation
 from topicboost.parallel.threads import thread_map
 
-_ROUNDS = (0.2, 0.4, 0.6, 0.8)  # the share of each class's guesses that each round learns from
-_FINAL_SHARE = 0.85
+_ROUNDS = (0.2, 0.45, 0.7, 0.85, 0.9)  # the share of each class's guesses that each round learns from
+_FINAL_SHARE = 0.95
 _GUESS_WEIGHT = 1 / 3  # of a guessed label, beside 1 for a given one
 _SMOOTHING = 0.1  # of complement naive Bayes
 _TOPIC_WEIGHT = 0.25  # beside 1 for the words
+_TOPIC_RIDGE = 3.0  # With the guesses' weight, this is a ridge penalty of 1.
+_ENCODER_POWER = 0.35  # The encoder clusters better than it classifies, so its share is raised to this power.
 _ANCHOR_WEIGHT = 0.25  # of the first guess in every round, which keeps classes from drifting off their labels
-_TEACHER_SHARES = {"first guess": 1.0, "clusters": 3.0}
-_TOPIC_RIDGE = 3.0
-_ENCODER_POWER = 0.5
+_CLUSTER_SHARE = 3.0  # the usual weight of the last round, beside at most 1 for the first guess
+# A model is surer of a row whose guess it learned than of a new one. Users ask about both kinds, so this share
+# of each fold's held-out rows joins its pool, and the calibration lies between the two.
+_HELD_OUT_IN_POOL = 0.6
 
 
 class Pool(NamedTuple):
@@ -53,14 +56,20 @@ def guess_labels(
     folds = validation.folds
     if validation.multilabel:  # Labels do not compete, so there are no clusters to find.
         return [_with_likely(fold, pool, scores) for fold, scores in zip(folds, first_guess, strict=True)]
+    pools = [*(_with_held_out(pool, fold) for fold in folds[:-1]), pool]
     views = _views(design, pool, encoder_share)
-    clusters = thread_map(lambda both: _cluster(*both, pool, views), zip(folds, first_guess, strict=True))
+    clusters = thread_map(lambda both: _cluster(*both, pool, views, validation.trust), zip(folds, first_guess, strict=True))
     teachers = {"first guess": first_guess, "clusters": clusters}
-    stack = validation.stack(teachers, _TEACHER_SHARES)
+    stack = validation.stack(teachers, {"first guess": validation.trust, "clusters": _CLUSTER_SHARE})
     return [
-        _with_surest(fold, pool, stack.scores(scores), _FINAL_SHARE)
-        for fold, *scores in zip(folds, first_guess, clusters, strict=True)
+        _with_surest(fold, own, stack.scores(scores), _FINAL_SHARE)
+        for fold, own, *scores in zip(folds, pools, first_guess, clusters, strict=True)
     ]
+
+
+def _with_held_out(pool: Pool, fold: Fold) -> Pool:
+    rows = fold.scored[: round(_HELD_OUT_IN_POOL * len(fold.scored))]
+    return Pool(np.append(pool.rows, rows), np.append(pool.weights, np.ones(len(rows))))
 
 
 def _views(design: Design, pool: Pool, encoder_share: float) -> _Views:
@@ -75,10 +84,12 @@ def _views(design: Design, pool: Pool, encoder_share: float) -> _Views:
     return _Views(design.words[:, design.topics.columns], topics, vectors, encoder_share**_ENCODER_POWER)
 
 
-def _cluster(fold: Fold, first_guess: np.ndarray, pool: Pool, views: _Views) -> np.ndarray:
+def _cluster(fold: Fold, first_guess: np.ndarray, pool: Pool, views: _Views, trust: float) -> np.ndarray:
     """The scores after the last round."""
     rows = np.append(pool.rows, fold.scored)
-    scores = anchor = _standard(first_guess)
+    # A name is unlike any document, and one that is less unlike than the others would win them all.
+    head_start = (1 - trust) ** 2 * first_guess[: len(pool.rows)].mean(axis=0)
+    scores = anchor = _standard(first_guess - head_start)
     for share in _ROUNDS:
         guessed = _with_surest(fold, pool, scores, share)
         members = csr_array(guessed.labels.multiply(guessed.weights[:, None]).T)
@@ -89,7 +100,7 @@ def _cluster(fold: Fold, first_guess: np.ndarray, pool: Pool, views: _Views) -> 
         if views.vectors is not None:
             cosines = (views.vectors @ _unit(members @ views.vectors).T)[rows]
             scores = (1 - views.encoder_share) * scores + views.encoder_share * _standard(cosines)
-        scores = _standard(scores) + _ANCHOR_WEIGHT * anchor
+        scores = _standard(scores) + _ANCHOR_WEIGHT * (1 + trust) / 2 * anchor
     return scores
 
 
@@ -133,4 +144,5 @@ def _with_guesses(fold: Fold, pool: Pool, documents: np.ndarray, classes: np.nda
     added = csr_array((np.ones(len(rows), np.float32), (rows, classes)), fold.labels.shape)
     weights = fold.weights.copy()
     weights[rows] = _GUESS_WEIGHT * pool.weights[documents]
-    return Fold(fold.labels + added, weights, fold.scored)
+    given = csr_array(fold.labels.multiply((fold.weights > 0)[:, None]))  # not those that are held out
+    return Fold(given + added, weights, fold.scored)

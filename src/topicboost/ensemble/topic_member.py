@@ -16,27 +16,27 @@ class TopicView:
     """The documents of `matrix` as topics. `embedding` has a row for each of the word features `columns`."""
 
     def __init__(self, matrix: csr_array, columns: np.ndarray, embedding: np.ndarray) -> None:
-        self.n_features, self.columns, self.embedding = matrix.shape[1], columns, embedding
+        self.columns, self.embedding = columns, embedding
         topics = matrix[:, columns] @ embedding
         self.lengths = np.linalg.norm(topics, axis=1, keepdims=True)
         self.directions = topics / self.lengths.clip(min=1e-9)
 
-    def ridge(self, fold: Fold) -> np.ndarray:
+    def _ridge(self, fold: Fold) -> np.ndarray:
         """The (topics, classes) weights that best fit the fold's centred labels by least squares."""
         rows = np.flatnonzero(fold.weights)
-        taught, labels = self.directions[rows], fold.labels[rows]
-        weighted = taught * fold.weights[rows, None]
+        documents, labels = self.directions[rows], fold.labels[rows]
+        weighted = documents * fold.weights[rows, None]
         mean = labels.T @ fold.weights[rows] / max(fold.weights.sum(), 1e-9)
         targets = (labels.T @ weighted).T - np.outer(weighted.sum(axis=0), mean)
-        gram = weighted.T @ taught + np.eye(taught.shape[1])
+        gram = weighted.T @ documents + np.eye(documents.shape[1])
         return np.linalg.solve(gram, targets).astype(np.float32)
 
     def member(self, folds: Sequence[Fold]) -> Member:
-        fits = [self.ridge(fold) for fold in folds]
+        """Ridge regression on the topics, as weights on their words."""
+        fits = [self._ridge(fold) for fold in folds]
         scores = [
             (self.directions[fold.scored] * self.lengths[fold.scored]) @ fit
             for fold, fit in zip(folds, fits, strict=True)
         ]
-        weights = np.zeros((self.n_features, fits[-1].shape[1]), np.float32)
-        weights[self.columns] = self.embedding @ fits[-1]
-        return Member(scores, weights, np.zeros(weights.shape[1], np.float32))
+        bias = np.zeros(fits[-1].shape[1], np.float32)
+        return Member(scores, self.embedding @ fits[-1], bias, self.columns)

@@ -9,6 +9,8 @@ from scipy.sparse import csr_array
 from topicboost.ensemble.folds import Fold
 from topicboost.training.stacking import ClassPrior, Stack, fit_stack, spread
 
+_HALF_TRUST = 3  # labels for each class
+
 Scores = Sequence[np.ndarray]
 """One scorer's (documents, classes) scores in each fold. Each ends with those of the fold's `scored` rows."""
 
@@ -39,11 +41,17 @@ class Validation(NamedTuple):
             weights = weights * seen[number_of[rows], labels.indices]
         return cls(rows, number_of[rows], labels, weights, folds, prior, multilabel)
 
+    @property
+    def trust(self) -> float:
+        """From 0 towards 1: how far the labelled rows can be relied on alone, by their number for each class."""
+        per_class = float(self.weights.sum()) / self.labels.shape[1]
+        return per_class / (per_class + _HALF_TRUST)
+
     def held_out(self, scores: Scores) -> np.ndarray:
         """Each row's scores from the fold that held it out."""
         joined = np.empty(self.labels.shape, np.float32)
         for number, fold in enumerate(self.folds[:-1]):
-            joined[self.fold_numbers == number] = scores[number][-len(fold.scored) :]
+            joined[np.searchsorted(self.rows, fold.scored)] = scores[number][-len(fold.scored) :]
         return joined
 
     def spread(self, scores: Scores) -> float:

@@ -7,7 +7,6 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.sparse import csr_array
 
-from topicboost.training.calibration import fit_calibration as fit_calibration
 from topicboost.training.losses import STOPPING, Targets, logistic_loss, softmax_loss
 
 # Member weights are in units of each member's spread. The strengths are precisions of Gaussian priors, which
@@ -98,9 +97,3 @@ def fit_stack(
     best = minimize(loss, start, jac=True, method="L-BFGS-B", bounds=bounds + offset_bounds, options=STOPPING)
     member_weights, _, _, offsets = split(best.x)
     return Stack((member_weights / units).astype(np.float32), offsets.astype(np.float32))
-
-
-def fit_vote(members, spreads, labels, weights, multilabel=False, offsets=True):  # type: ignore[no-untyped-def]
-    """`fit_stack` under its old name."""
-    prior = ClassPrior(*np.zeros((2, labels.shape[1]))) if offsets else None
-    return fit_stack(members, spreads, labels, weights, multilabel=multilabel, prior=prior)
