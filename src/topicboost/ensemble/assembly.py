@@ -9,8 +9,8 @@ from topicboost.corpus.part import EXAMPLE, Part
 from topicboost.ensemble.combination import combine
 from topicboost.ensemble.design import Design, Features
 from topicboost.ensemble.folds import Fold, Member, validation_rows
-from topicboost.ensemble.members import ROLES, expected_shares, VECTORS, fit_students, fit_supervised
-from topicboost.ensemble.self_training import Pool, guess_labels
+from topicboost.ensemble.members import ROLES, VECTORS, expected_shares, fit_students, fit_supervised
+from topicboost.ensemble.self_training import Pool, guess_labels, with_probe
 from topicboost.ensemble.validation import Validation
 from topicboost.parallel.blas import single_threaded_blas
 from topicboost.training.merging import ShardFit
@@ -18,9 +18,10 @@ from topicboost.training.stacking import ClassPrior
 
 _LEAST_POOL = 20  # documents
 _SPREAD_DOCUMENTS = 500  # enough to measure how far a member's scores lie apart
-_FLOOD = (
-    0.5  # A class floods the pool if this share of the pool is a surplus of it, beyond its labels' share.
-)
+# A class floods the pool if this share of the pool is a surplus of it, beyond its share of the labels.
+_FLOOD = 0.6
+# A class's own offset rests on its few held-out rows. In multi-label data it is mostly noise.
+_OFFSET_STRENGTH, _MULTILABEL_OFFSET_STRENGTH = 10.0, 30.0
 
 
 class Recipe(NamedTuple):
@@ -43,11 +44,12 @@ def fit_shard(part: Part, features: Features, recipe: Recipe) -> ShardFit:
         members = fit_supervised(design, folds, recipe.seed)
         if len(pool.rows):
             members = _with_pool(members, design, pool, validation, recipe.seed)
-        fit = combine(members, design, validation)
+        n_probe = len(pool.probe) if "self-training" in members else 0
+        fit = combine(members, design, validation, n_probe)
         if not recipe.distil:
             return fit
         kept = {name: member for name, member in members.items() if ROLES[name].reads != VECTORS}
-        student = combine(kept, design, validation)
+        student = combine(kept, design, validation, n_probe)
         if not validation.weights.any():
             return student
         lost = validation.hits(fit.held_out.probabilities) - validation.hits(student.held_out.probabilities)
@@ -71,7 +73,8 @@ def _validation(part: Part, groups: np.ndarray, recipe: Recipe) -> Validation:
 
     log_counts = np.log(part.labels.T @ (once * from_input) + 1)
     log_totals = np.log(part.labels.T @ (weights * from_input) + 1)
-    return Validation.of(folds, ClassPrior(log_counts, log_totals - log_counts), recipe.multilabel)
+    strength = _MULTILABEL_OFFSET_STRENGTH if recipe.multilabel else _OFFSET_STRENGTH
+    return Validation.of(folds, ClassPrior(log_counts, log_totals - log_counts, strength), recipe.multilabel)
 
 
 def _pool(part: Part, groups: np.ndarray, recipe: Recipe) -> Pool:
@@ -80,13 +83,14 @@ def _pool(part: Part, groups: np.ndarray, recipe: Recipe) -> Pool:
     # In multi-label data, only an encoder knows enough to teach what the labels have not.
     if len(rows) < _LEAST_POOL or (recipe.multilabel and not part.vectors.shape[1]):
         rows = rows[:0]
+    rows = rows[np.argsort(groups[rows], kind="stable")]
     return Pool(rows, 1 / np.bincount(groups[rows])[groups[rows]])
 
 
 def _with_pool(
     members: dict[str, Member], design: Design, pool: Pool, validation: Validation, seed: int
 ) -> dict[str, Member]:
-    """The members and their self-trained students; or, if the pool would mislead, none that learned from it."""
+    """The members and their students; or, if the pool would mislead, none that has learned from it."""
     without_pool = {name: member for name, member in members.items() if name != "topics"}
     scores = {name: member.scores for name, member in members.items()}
     stack = validation.stack(scores, expected_shares(validation.trust))
@@ -95,7 +99,8 @@ def _with_pool(
         return without_pool
     shares = validation.shares(scores, stack)
     encoder_share = sum(share for name, share in shares.items() if ROLES[name].reads == VECTORS)
-    students = fit_students(design, guess_labels(design, pool, first_guess, encoder_share, validation), seed)
+    guessed = guess_labels(design, pool, first_guess, encoder_share, validation)
+    students = fit_students(design, with_probe(guessed, pool), seed)
     # More held-out rows lost than chance would explain: the pool is about something else.
     before, after = (validation.held_out(own.scores) for own in (members["words"], students["self-training"]))
     lost = validation.hits(before) - validation.hits(after)
@@ -103,7 +108,7 @@ def _with_pool(
 
 
 def _is_flooded(pool: Pool, scores: np.ndarray, validation: Validation) -> bool:
-    """Whether one class fills the pool but not the labels. Its misjudged rows would swamp the other classes."""
+    """Whether one class fills the pool but not the labels. Its misjudged rows would swamp the others."""
     if validation.multilabel or not validation.weights.any():
         return False
     guesses = scores[: len(pool.rows)].argmax(axis=1)

@@ -7,8 +7,9 @@ from topicboost.ensemble.folds import Member
 from topicboost.ensemble.members import ROLES, expected_shares
 from topicboost.ensemble.thresholds import fit_thresholds
 from topicboost.ensemble.validation import Scores, Validation
+from topicboost.model.labels import Calibration, prefer_rare
 from topicboost.parallel.threads import thread_map
-from topicboost.training.calibration import cautious_calibration, fit_calibration
+from topicboost.training.calibration import cautious_calibration, damping, fit_calibration
 from topicboost.training.merging import HeldOut, ShardFit
 from topicboost.training.stacking import Stack
 
@@ -16,10 +17,13 @@ _CROSS_FITTED_ROWS = 2_000  # On more rows than this, the stack cannot flatter i
 # With all the documents, scores grow faster than accuracy does, and would be a little too confident.
 # They are shrunk by this power of the share of the documents that a fold trains on.
 _SHRINKAGE_POWER = 0.25
+# In a close call, a class is preferred by this power of how rare it is. That raises macro-F1 by up to three
+# points on imbalanced corpora, and more begins to cost accuracy.
+_RARE_PREFERENCE = 0.35
 
 
-def combine(members: dict[str, Member], design: Design, validation: Validation) -> ShardFit:
-    """The stacked ensemble of `members`."""
+def combine(members: dict[str, Member], design: Design, validation: Validation, n_probe: int) -> ShardFit:
+    """The stacked ensemble of `members`, whose scores in each fold start with `n_probe` rows of the pool."""
     scores = {name: member.scores for name, member in members.items()}
     stack, held_out = _cross_fit(scores, validation)
     multilabel = validation.multilabel
@@ -29,18 +33,41 @@ def combine(members: dict[str, Member], design: Design, validation: Validation) 
         n_scored = len(validation.folds[-1].scored)
         calibration = cautious_calibration(stack.scores([own[-1][-n_scored:] for own in scores.values()]))
     probabilities = calibration.probabilities(held_out, multilabel)
-    thresholds = np.empty(0)
+    thresholds, preferences = np.empty(0), None
     if multilabel:
-        thresholds = fit_thresholds(
-            probabilities, validation.labels.astype(bool).toarray(), validation.weights
-        )
+        truth = validation.labels.astype(bool).toarray()
+        thresholds = fit_thresholds(probabilities, truth, validation.weights)
+    else:
+        preferences = np.exp(-_RARE_PREFERENCE * (validation.prior.log_counts + validation.prior.log_weights))
+        probabilities = prefer_rare(probabilities, preferences)
+    shrinkage = _shrinkage(validation)
     return ShardFit(
-        *_added(members, stack, design, validation, held_out),
+        *_added(members, stack, design, held_out, shrinkage),
         np.array(calibration),
         thresholds,
         HeldOut(validation.rows, probabilities),
         validation.shares(scores, stack),
+        preferences=preferences,
+        damping=1.0 if multilabel else _damping(scores, stack, calibration, n_probe, shrinkage),
     )
+
+
+def _shrinkage(validation: Validation) -> float:
+    first, final = (float(fold.weights.sum()) for fold in (validation.folds[0], validation.folds[-1]))
+    return max(first / final, 0.5) ** _SHRINKAGE_POWER if final else 1.0
+
+
+def _damping(
+    members: dict[str, Scores], stack: Stack, calibration: Calibration, n_probe: int, shrinkage: float
+) -> float:
+    """What makes the final fit no surer of the probe than the folds are, which did not learn its guesses."""
+    *folds, final = (
+        stack.scores([scores[:n_probe] for scores in own]) for own in zip(*members.values(), strict=True)
+    )
+    if not n_probe or not folds:
+        return 1.0
+    confidence = calibration.probabilities(np.concatenate(folds), False).max(axis=1).mean()
+    return damping(shrinkage * final, calibration, confidence)
 
 
 def _cross_fit(members: dict[str, Scores], validation: Validation) -> tuple[Stack, np.ndarray]:
@@ -49,7 +76,9 @@ def _cross_fit(members: dict[str, Scores], validation: Validation) -> tuple[Stac
     Scored on the few rows that it was fitted to, a stack looks several points better than it is.
     """
     numbers = range(len(validation.folds) - 1 if len(validation.rows) < _CROSS_FITTED_ROWS else 0)
-    stack, *others = thread_map(lambda number: validation.stack(members, expected_shares(validation.trust), number), [-1, *numbers])
+    stack, *others = thread_map(
+        lambda number: validation.stack(members, expected_shares(validation.trust), number), [-1, *numbers]
+    )
     held_out = [validation.held_out(scores) for scores in members.values()]
     stacked = stack.scores(held_out)
     for number, other in enumerate(others):
@@ -59,12 +88,9 @@ def _cross_fit(members: dict[str, Scores], validation: Validation) -> tuple[Stac
 
 
 def _added(
-    members: dict[str, Member], stack: Stack, design: Design, validation: Validation, held_out: np.ndarray
+    members: dict[str, Member], stack: Stack, design: Design, held_out: np.ndarray, shrinkage: float
 ) -> tuple[np.ndarray, np.ndarray]:
     """The weights and bias of the stack's sum."""
-    first, final = validation.folds[0], validation.folds[-1]
-    trained_share = max(first.weights.sum() / max(final.weights.sum(), 1e-9), 0.5)
-    shrinkage = np.float32(trained_share**_SHRINKAGE_POWER)
     weights = np.zeros((sum(design.widths), len(stack.offsets)), np.float32)
     blocks = np.split(weights, np.cumsum(design.widths[:-1]))
     bias = stack.offsets.copy()

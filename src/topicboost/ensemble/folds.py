@@ -31,10 +31,7 @@ class Member(NamedTuple):
 def validation_rows(
     labels: csr_array, candidates: np.ndarray, groups: np.ndarray, every_row: bool
 ) -> list[np.ndarray]:
-    """The `candidates` that each fold holds out: all of them in turn if they are few, or if `every_row`.
-
-    A fold's rows are in the order of their `groups`, which is a random one.
-    """
+    """The `candidates` that each fold holds out: all of them in turn if they are few, or if `every_row`."""
     if not len(candidates):
         return []
     n_folds = 5 if len(candidates) < FEW_DOCUMENTS else 3
@@ -43,8 +40,7 @@ def validation_rows(
     folds: list[np.ndarray] = []
     for number in range(numbers.max() + 1):
         if every_row or len(np.unique(groups[candidates[numbers < number]])) < wanted:
-            rows = candidates[numbers == number]
-            folds.append(rows[np.argsort(groups[rows], kind="stable")])
+            folds.append(candidates[numbers == number])
     return folds
 
 

@@ -30,6 +30,7 @@ class Role(NamedTuple):
 ROLES = {
     "words": Role(TERMS, 0.03, 1),
     "naive Bayes": Role(TERMS, 0.03, 1),
+    "plain words": Role(TERMS, 0.03, 1),
     "characters": Role(NGRAMS, 0.06, 2),
     "topics": Role(TERMS, 0.1, 3),
     "encoder": Role(VECTORS, 0.2, 2),
@@ -54,8 +55,9 @@ def fit_supervised(design: Design, folds: Sequence[Fold], seed: int) -> dict[str
     learners: list[Learner] = [(partial(_solve_words, ("words", "naive Bayes"), seed), design.words)]
     if design.characters is not None:
         learners.append((partial(_solve_characters, "characters", seed), design.characters))
+        learners.append((partial(_solve_plain, "plain words", seed), design.words))
     if design.vectors is not None:
-        learners.append((partial(_solve_vectors, "encoder", seed), centred_matrix(design.vectors)))
+        learners.append((partial(_solve_plain, "encoder", seed), centred_matrix(design.vectors)))
     members = fit_one_vs_rest(learners, folds, "Learning from the labels")
     if design.vectors is not None:
         members["encoder"] = uncentred(members["encoder"], design.vectors)
@@ -74,7 +76,9 @@ def fit_students(design: Design, guessed: Sequence[Fold], seed: int) -> dict[str
     ):
         if matrix is not None:
             common = np.bincount(matrix.indices, minlength=matrix.shape[1]) >= _LEAST_STUDENT_DOCUMENTS
-            fitted = fit_one_vs_rest([(solve, matrix[:, common])], guessed, "Learning from the unlabelled rows")
+            fitted = fit_one_vs_rest(
+                [(solve, matrix[:, common])], guessed, "Learning from the unlabelled rows"
+            )
             members |= {name: member._replace(features=common) for name, member in fitted.items()}
     if design.vectors is not None:
         members["self-trained encoder"] = discriminant_member(design.vectors, guessed)
@@ -91,5 +95,5 @@ def _solve_characters(name: str, seed: int, matrix: csr_array, problems: Problem
     yield name, *fit_svm(matrix, problems, character_scales(FeatureCounts(matrix, problems).ratios()), seed)
 
 
-def _solve_vectors(name: str, seed: int, matrix: csr_array, problems: Problems) -> Solutions:
+def _solve_plain(name: str, seed: int, matrix: csr_array, problems: Problems) -> Solutions:
     yield name, *fit_svm(matrix, problems, equal_scales(matrix.shape[1]), seed)

@@ -24,16 +24,19 @@ _TOPIC_RIDGE = 3.0  # With the guesses' weight, this is a ridge penalty of 1.
 _ENCODER_POWER = 0.35  # The encoder clusters better than it classifies, so its share is raised to this power.
 _ANCHOR_WEIGHT = 0.25  # of the first guess in every round, which keeps classes from drifting off their labels
 _CLUSTER_SHARE = 3.0  # the usual weight of the last round, beside at most 1 for the first guess
-# A model is surer of a row whose guess it learned than of a new one. Users ask about both kinds, so this share
-# of each fold's held-out rows joins its pool, and the calibration lies between the two.
-_HELD_OUT_IN_POOL = 0.6
+_MOST_PROBE_ROWS, _MOST_PROBE_SHARE = 300, 0.1  # enough to measure by, and too few to be missed
 
 
 class Pool(NamedTuple):
-    """The unlabelled documents of a shard."""
+    """The unlabelled documents of a shard, in a random order."""
 
     rows: np.ndarray
     weights: np.ndarray  # The copies of a text share the weight of one.
+
+    @property
+    def probe(self) -> np.ndarray:
+        """The first few rows. Only the final fit learns their guesses, which shows what that does to a row."""
+        return self.rows[: min(_MOST_PROBE_ROWS, int(_MOST_PROBE_SHARE * len(self.rows)))]
 
 
 class _Views(NamedTuple):
@@ -56,20 +59,23 @@ def guess_labels(
     folds = validation.folds
     if validation.multilabel:  # Labels do not compete, so there are no clusters to find.
         return [_with_likely(fold, pool, scores) for fold, scores in zip(folds, first_guess, strict=True)]
-    pools = [*(_with_held_out(pool, fold) for fold in folds[:-1]), pool]
     views = _views(design, pool, encoder_share)
-    clusters = thread_map(lambda both: _cluster(*both, pool, views, validation.trust), zip(folds, first_guess, strict=True))
+    clusters = thread_map(
+        lambda both: _cluster(*both, pool, views, validation.trust), zip(folds, first_guess, strict=True)
+    )
     teachers = {"first guess": first_guess, "clusters": clusters}
     stack = validation.stack(teachers, {"first guess": validation.trust, "clusters": _CLUSTER_SHARE})
     return [
-        _with_surest(fold, own, stack.scores(scores), _FINAL_SHARE)
-        for fold, own, *scores in zip(folds, pools, first_guess, clusters, strict=True)
+        _with_surest(fold, pool, stack.scores(scores), _FINAL_SHARE)
+        for fold, *scores in zip(folds, first_guess, clusters, strict=True)
     ]
 
 
-def _with_held_out(pool: Pool, fold: Fold) -> Pool:
-    rows = fold.scored[: round(_HELD_OUT_IN_POOL * len(fold.scored))]
-    return Pool(np.append(pool.rows, rows), np.append(pool.weights, np.ones(len(rows))))
+def with_probe(guessed: list[Fold], pool: Pool) -> list[Fold]:
+    """The folds with the pool's probe first among their scored rows, and held out of all but the final fit."""
+    for fold in guessed[:-1]:
+        fold.weights[pool.probe] = 0
+    return [fold._replace(scored=np.append(pool.probe, fold.scored)) for fold in guessed]
 
 
 def _views(design: Design, pool: Pool, encoder_share: float) -> _Views:
@@ -144,5 +150,4 @@ def _with_guesses(fold: Fold, pool: Pool, documents: np.ndarray, classes: np.nda
     added = csr_array((np.ones(len(rows), np.float32), (rows, classes)), fold.labels.shape)
     weights = fold.weights.copy()
     weights[rows] = _GUESS_WEIGHT * pool.weights[documents]
-    given = csr_array(fold.labels.multiply((fold.weights > 0)[:, None]))  # not those that are held out
-    return Fold(given + added, weights, fold.scored)
+    return Fold(fold.labels + added, weights, fold.scored)

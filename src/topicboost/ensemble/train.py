@@ -14,6 +14,7 @@ from topicboost.ensemble.design import Features
 from topicboost.ensemble.embedding import Embedding, coarse_to_fine, most_topics
 from topicboost.model.character_scorer import CharacterScorer
 from topicboost.model.encoder_scorer import EncoderScorer
+from topicboost.model.guessed import GuessedTexts
 from topicboost.model.model import Model
 from topicboost.model.scorer import Scorer
 from topicboost.model.weights import Weights
@@ -76,8 +77,8 @@ def train(
     model = Model(
         corpus.tokenizer, scorers, fit.bias.astype(np.float64), labels, topics, corpus.fields, about
     )
-    if not distil:
-        model = replace(model, encoder=corpus.encoder)
+    guessed = GuessedTexts.of(np.concatenate(list(shards.map(_unlabelled_texts).fetch())), fit.damping)
+    model = replace(model, encoder=None if distil else corpus.encoder, guessed=guessed)
     return Trained(model, shards, fits)
 
 
@@ -130,6 +131,10 @@ def _deciding_topics(
 
 def _readable_size(corpus: Corpus, n_documents: int) -> int:
     return min(max(2 * len(corpus.label_counts), _FEWEST_TOPICS), _MOST_TOPICS, most_topics(n_documents))
+
+
+def _unlabelled_texts(part: Part) -> np.ndarray:
+    return part.fingerprints[part.weights == 0]
 
 
 def _all_have_labels(part: Part) -> bool:

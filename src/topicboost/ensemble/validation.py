@@ -7,6 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from topicboost.ensemble.folds import Fold
+from topicboost.training.losses import logistic_loss, margin_loss
 from topicboost.training.stacking import ClassPrior, Stack, fit_stack, spread
 
 _HALF_TRUST = 3  # labels for each class
@@ -75,7 +76,7 @@ class Validation(NamedTuple):
             [self.spread(scores) for scores in members.values()],
             self.labels,
             self.weights * (self.fold_numbers != without),
-            multilabel=self.multilabel,
+            loss=logistic_loss if self.multilabel else margin_loss,
             prior=self.prior,
             shares=[shares[name] for name in members],
         )

@@ -19,7 +19,8 @@ def explain_document(
     inputs = inputs_of(model, document)
     tokens = inputs.tokens
     scores, known = score_inputs(model, inputs)
-    target = int(scores.argmax()) if label is None else _number(model, label)
+    probabilities = model.labels.probabilities(scores)[0]
+    target = int(probabilities.argmax()) if label is None else _number(model, label)
     direction = np.zeros(scores.shape[1])
     direction[target] = 1
     if against is not None:
@@ -29,16 +30,17 @@ def explain_document(
     topics: list[Evidence] = []
     baseline, by_token = float(model.labels.prior_scores @ direction), np.zeros(len(spans))
     if known[0]:
-        attributions = [scorer.attribute(text, spans, tokens, direction) for scorer in model.scorers]
+        damped = direction * (model.guessed.factors(tokens)[0] if model.guessed else 1)
+        attributions = [scorer.attribute(text, spans, tokens, damped) for scorer in model.scorers]
         terms = _merged(tokens, attributions)
-        baseline = float(model.bias @ direction + terms.baseline)
+        baseline = float(model.bias @ damped + terms.baseline)
         by_token = _by_token(tokens, terms)
         words = _by_term(text, spans, terms)
         topics = _by_topic(model, inputs, by_token, terms.by_topic)
     return Explanation(
         text=text,
         label=model.labels.names[target],
-        probability=float(model.labels.probabilities(scores)[0, target]),
+        probability=float(probabilities[target]),
         score=float(scores[0] @ direction),
         baseline=baseline,
         against=against,

@@ -9,6 +9,7 @@ from topicboost.model.character_scorer import CharacterScorer
 from topicboost.model.encoder_scorer import EncoderScorer
 from topicboost.model.familiarity import Familiarity
 from topicboost.model.file import seal
+from topicboost.model.guessed import GuessedTexts
 from topicboost.model.labels import Calibration, Labels
 from topicboost.model.level_scorer import LevelScorer
 from topicboost.model.parts import ModelParts
@@ -50,7 +51,11 @@ def pack(model: ModelParts) -> Arrays:
         pack_tokenizer(model.tokenizer),
         _pack_labels(model.labels),
         pack_encoder(model.encoder),
-        *(piece.pack() for piece in (*model.scorers, model.seen, model.familiarity) if piece is not None),
+        *(
+            piece.pack()
+            for piece in (*model.scorers, model.seen, model.familiarity, model.guessed)
+            if piece is not None
+        ),
     ]
     if model.topic_model is not None:
         pieces.append(pack_topics(model.topic_model))
@@ -79,6 +84,7 @@ def unpack(arrays: Arrays, pretrained: Any = None) -> ModelParts:
         tuple((typed(name, str), (TITLE, SUMMARY, BODY).index(part)) for name, part in facts["fields"]),
         typed(facts["about"], dict),
         encoder=encoder,
+        guessed=GuessedTexts.unpack(stored),
         seen=SeenTexts.unpack(stored),
         familiarity=Familiarity.unpack(stored, n_classes, encoder),
     )
@@ -105,6 +111,8 @@ def _pack_labels(labels: Labels) -> Stored:
     arrays = {"shares": labels.shares, "calibration": np.array(labels.calibration)}
     if labels.thresholds is not None:
         arrays["thresholds"] = labels.thresholds
+    if labels.preferences is not None:
+        arrays["preferences"] = labels.preferences
     facts = {"names": labels.names, "at_least_one": labels.at_least_one, "indicator": labels.indicator}
     return Stored(arrays, {"labels": facts})
 
@@ -123,4 +131,5 @@ def _unpack_labels(stored: Stored) -> Labels:
         stored.array("thresholds", np.float64, len(names), most=1) if multilabel else None,
         typed(facts["at_least_one"], bool) or not multilabel,
         typed(facts["indicator"], bool),
+        stored.array("preferences", np.float64, len(names)) if "preferences" in stored.arrays else None,
     )

@@ -8,6 +8,8 @@ import numpy as np
 
 from topicboost.text.documents import Label
 
+_TIE_BREAK = 1e-6  # just enough to survive rounding to single precision
+
 
 class Calibration(NamedTuple):
     """A lead of d in score is a lead of slope × log(1 + bend × d) / bend in log odds.
@@ -20,12 +22,13 @@ class Calibration(NamedTuple):
     bend: float = 1e-6
 
     def log_odds(self, scores: np.ndarray, multilabel: bool) -> np.ndarray:
-        """Against the best label of the row; with several labels a document, against not having the label."""
+        """Against the best label of the row; in multi-label data, against not having the label."""
         if multilabel:
             return np.copysign(np.log1p(self.bend * np.abs(scores)) * (self.slope / self.bend), scores)
         return np.log1p(self.bend * (scores.max(axis=1, keepdims=True) - scores)) * (-self.slope / self.bend)
 
     def probabilities(self, scores: np.ndarray, multilabel: bool) -> np.ndarray:
+        """The (documents, classes) probabilities."""
         if multilabel:
             return np.exp(-np.logaddexp(0, -self.log_odds(scores, True)))
         odds = np.exp(self.log_odds(scores, False))
@@ -37,31 +40,57 @@ class Calibration(NamedTuple):
         return np.copysign(np.expm1(leads) / self.bend, log_odds)
 
 
+def prefer_rare(probabilities: np.ndarray, preferences: np.ndarray) -> np.ndarray:
+    """Let the second label win where it leads once each probability is multiplied by its class's preference.
+
+    A rare class is seldom the likeliest, and so is seldom given, though giving it in a close call costs hardly
+    any accuracy. The two labels then share their probability equally, and all others stay as they are.
+    """
+    documents, first = np.arange(len(probabilities)), probabilities.argmax(axis=1)
+    highest = probabilities[documents, first]
+    probabilities[documents, first] = -1
+    second = probabilities.argmax(axis=1)
+    probabilities[documents, first] = highest
+    runner_up = probabilities[documents, second]
+    close = np.flatnonzero(runner_up * preferences[second] > highest * preferences[first])
+    half = (highest[close] + runner_up[close]) / 2
+    probabilities[close, second[close]] = half * (1 + _TIE_BREAK)
+    probabilities[close, first[close]] = half * (1 - _TIE_BREAK)
+    return probabilities
+
+
 @dataclass(frozen=True, eq=False)
 class Labels:
+    """The classes of a model, with all that turns its scores into answers."""
+
     names: list[Label]
     shares: np.ndarray  # of the training documents
     calibration: Calibration = Calibration()  # noqa: RUF009 (a tuple)
     thresholds: np.ndarray | None = None  # multi-label only: the probability at which each label is given
     at_least_one: bool = True  # multi-label only: whether every training document had a label
     indicator: bool = False  # multi-label only: whether labels came, and so go, as a 0/1 matrix
+    preferences: np.ndarray | None = None  # single-label only: see `prefer_rare`
 
     @property
     def multilabel(self) -> bool:
+        """Whether a document may have any number of labels."""
         return self.thresholds is not None
 
     @cached_property
     def classes(self) -> np.ndarray:
+        """The names as an array."""
         return np.array(self.names, object if isinstance(self.names[0], str) else None)
 
     @cached_property
     def prior_scores(self) -> np.ndarray:
-        """The scores of a document that says nothing."""
+        """The scores of a document with no known word."""
         shares = self.shares.clip(1e-9, 1 - 1e-9)
         return self.calibration.scores(np.log(shares / (1 - shares if self.multilabel else shares.max())))
 
     def probabilities(self, scores: np.ndarray) -> np.ndarray:
-        return self.calibration.probabilities(scores, self.multilabel)
+        """The (documents, classes) probabilities."""
+        probabilities = self.calibration.probabilities(scores, self.multilabel)
+        return probabilities if self.preferences is None else prefer_rare(probabilities, self.preferences)
 
     def chosen(self, probabilities: np.ndarray) -> np.ndarray:
         """Which labels each document gets, as a (documents, classes) mask."""
@@ -77,6 +106,6 @@ class Labels:
     def decide(self, scores: np.ndarray) -> Any:
         """The labels in the form that they were given in for training."""
         if not self.multilabel:
-            return self.classes[scores.argmax(axis=1)]
+            return self.classes[self.probabilities(scores).argmax(axis=1)]
         chosen = self.chosen(self.probabilities(scores))
         return chosen.astype(np.int64) if self.indicator else [self.classes[row].tolist() for row in chosen]

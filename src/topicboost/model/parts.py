@@ -8,6 +8,7 @@ import numpy as np
 
 from topicboost.errors import DataError
 from topicboost.model.familiarity import Familiarity
+from topicboost.model.guessed import GuessedTexts
 from topicboost.model.labels import Labels
 from topicboost.model.scorer import Inputs, Scorer
 from topicboost.model.seen import SeenTexts
@@ -35,6 +36,7 @@ class ModelParts:
     encoder: Encoder | None = None  # if a scorer reads its vectors
     seen: SeenTexts | None = None  # recognises the labelled training texts
     familiarity: Familiarity | None = None  # tells documents that are unlike the training ones
+    guessed: GuessedTexts | None = None  # recognises the unlabelled texts that it learned guesses for
 
 
 def inputs_of(model: ModelParts, documents: Documents) -> Inputs:
@@ -49,6 +51,8 @@ def score_inputs(model: ModelParts, inputs: Inputs) -> tuple[np.ndarray, np.ndar
     """The (documents, classes) scores, and whether the model knows anything of each document."""
     results = [scorer.score(inputs) for scorer in model.scorers]
     scores = sum((scores for scores, _ in results), model.bias)
+    if model.guessed is not None:
+        scores *= model.guessed.factors(inputs.tokens)[:, None]
     known = np.logical_or.reduce([known for _, known in results])
     if not known.all():
         scores[~known] = model.labels.prior_scores

@@ -1,5 +1,7 @@
 """Fit the curve that turns scores into probabilities."""
 
+from functools import partial
+
 import numpy as np
 from scipy.optimize import minimize
 from scipy.sparse import csr_array
@@ -10,21 +12,29 @@ from topicboost.training.losses import STOPPING, Targets, logistic_loss, softmax
 # The logs of slope and bend: where the fit stays when there is little to go by, and how far it may go.
 _EXPECTED = np.log([1.0, 0.05])
 _BOUNDS = [(-3, 3), (-7, 1)]
-# Without labels to check by, a model claims this much of the way from chance to certainty. Names alone, with no
-# encoder, got about that far on the hardest corpus tried.
+_BRIER_SHARE = 0.95  # Users read the probability of the likeliest label, which squared error heeds most.
+# With no labels to check by, a model claims this much of the way from chance to certainty. Names alone, with
+# no encoder, got about that far on the hardest corpus tried.
 _UNCHECKED_CONFIDENCE = 0.4
+_BISECTIONS = 12
 
 
 def cautious_calibration(scores: np.ndarray) -> Calibration:
-    """A calibration for `scores` that no label can check. It keeps their order, and claims little."""
+    """A calibration that claims little, for `scores` that no label can check."""
     chance = 1 / scores.shape[1]
-    wanted = chance + _UNCHECKED_CONFIDENCE * (1 - chance)
-    bend = float(np.exp(_EXPECTED[1]))
-    candidates = [Calibration(slope, bend) for slope in np.exp(np.linspace(*_BOUNDS[0], 60)).tolist()]
-    means = np.array([own.probabilities(scores, False).max(axis=1).mean() for own in candidates])
-    return (
-        candidates[max(np.searchsorted(means, wanted) - 1, 0)] if means[-1] > wanted else Calibration(1, bend)
-    )
+    usual = Calibration(*np.exp(_EXPECTED).tolist())
+    factor = damping(scores, usual, chance + _UNCHECKED_CONFIDENCE * (1 - chance))
+    return Calibration(usual.slope * factor, usual.bend * factor)
+
+
+def damping(scores: np.ndarray, calibration: Calibration, confidence: float) -> float:
+    """The factor, at most 1, by which `scores` must shrink for their mean confidence to be `confidence`."""
+    low, high = 0.0, 1.0
+    for _ in range(_BISECTIONS):
+        middle = (low + high) / 2
+        too_sure = calibration.probabilities(middle * scores, False).max(axis=1).mean() > confidence
+        low, high = (low, middle) if too_sure else (middle, high)
+    return high
 
 
 def fit_calibration(
@@ -33,7 +43,7 @@ def fit_calibration(
     """The calibration under which held-out `scores` best predict `labels`."""
     targets = Targets.of(labels, weights)
     scores = scores[targets.rows].astype(np.float32)
-    loss_of = logistic_loss if multilabel else softmax_and_brier_loss
+    loss_of = logistic_loss if multilabel else partial(softmax_and_brier_loss, brier_share=_BRIER_SHARE)
 
     def loss(logs: np.ndarray) -> tuple[float, np.ndarray]:
         slope, bend = np.exp(logs).tolist()

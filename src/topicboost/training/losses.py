@@ -5,9 +5,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-_MOST_CELLS = 1_000_000  # rows × classes. More would not move the few parameters that are fitted.
-_BRIER_WEIGHT = 4  # At this weight, the squared error counts about as much as the log loss.
-STOPPING = {"maxiter": 60, "ftol": 1e-6}
+_MOST_CELLS = 500_000  # rows × classes. More would not move the few parameters that are fitted.
+_USUAL_BEND = np.float32(0.1)  # about what calibration finds; see `Calibration`
+_STACKING_BRIER_SHARE = 0.8
+STOPPING = {"maxiter": 40, "ftol": 1e-5}
 """Options for SciPy's L-BFGS-B."""
 
 
@@ -39,12 +40,32 @@ def softmax_loss(logits: np.ndarray, targets: np.ndarray) -> tuple[np.ndarray, n
     return np.log(totals) - _row_products(logits, targets), odds / totals - targets
 
 
-def softmax_and_brier_loss(logits: np.ndarray, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Log loss, which heeds the least likely labels, plus squared error, which heeds the likeliest."""
+def softmax_and_brier_loss(
+    logits: np.ndarray, targets: np.ndarray, brier_share: float
+) -> tuple[np.ndarray, np.ndarray]:
+    """A mix of log loss, which heeds the least likely labels, and squared error, which heeds the likeliest.
+
+    It is scaled to curve about as much as log loss alone, so that priors weigh the same against both.
+    """
     losses, errors = softmax_loss(logits, targets)
     probabilities = errors + targets
+    brier = _row_products(errors, errors)
     brier_gradient = 2 * probabilities * (errors - _row_products(probabilities, errors))
-    return losses + _BRIER_WEIGHT * _row_products(errors, errors), errors + _BRIER_WEIGHT * brier_gradient
+    log_weight, brier_weight = (share / (1 - brier_share / 2) for share in (1 - brier_share, brier_share))
+    return log_weight * losses + brier_weight * brier, log_weight * errors + brier_weight * brier_gradient
+
+
+def margin_loss(scores: np.ndarray, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The loss of scores that a usual calibration turns into probabilities.
+
+    Under a plain softmax, the few rows that an SVM gets badly wrong would decide the fit, and cost accuracy.
+    """
+    documents, best = np.arange(len(scores)), scores.argmax(axis=1)
+    stretch = 1 + _USUAL_BEND * (scores[documents, best][:, None] - scores)
+    losses, errors = softmax_and_brier_loss(np.log(stretch) / -_USUAL_BEND, targets, _STACKING_BRIER_SHARE)
+    errors /= stretch
+    errors[documents, best] -= np.einsum("ic->i", errors)  # Every lead is measured from the best score.
+    return losses, errors
 
 
 def logistic_loss(logits: np.ndarray, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

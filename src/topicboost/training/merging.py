@@ -28,11 +28,14 @@ class ShardFit(NamedTuple):
     held_out: HeldOut
     members: dict[str, float] | None = None  # each member's share of the weight
     distillation_cost: float | None = None  # the held-out accuracy that leaving out an encoder lost
+    preferences: np.ndarray | None = None  # see `Labels`
+    damping: float = 1.0  # see `GuessedTexts`
 
     def calibrated(self, labels: Labels) -> Labels:
         """`labels` with this fit's calibration and thresholds."""
+        calibration = Calibration(*self.calibration.tolist())
         thresholds = self.thresholds if labels.multilabel else None
-        return replace(labels, calibration=Calibration(*self.calibration.tolist()), thresholds=thresholds)
+        return replace(labels, calibration=calibration, thresholds=thresholds, preferences=self.preferences)
 
 
 class Trained(NamedTuple):

@@ -77,9 +77,14 @@ def _importance(scorer: WordScorer) -> np.ndarray:
 
 
 def _with_less_description(model: Model, max_bytes: int) -> Model:
-    """The model with its lexicon and its topics' words cut to their shares of the budget."""
+    """The model with its lexicon and its topics' words cut to their shares of the budget.
+
+    It also forgets its guessed texts, as the rare features by which it knew them are the first to be pruned.
+    """
     topics = model.topic_model and _fewer_words(model.topic_model, _TOPIC_SHARE * max_bytes)
-    return replace(model, tokenizer=model.tokenizer.shrunk(_LEXICON_SHARE * max_bytes), topic_model=topics)
+    return replace(
+        model, tokenizer=model.tokenizer.shrunk(_LEXICON_SHARE * max_bytes), topic_model=topics, guessed=None
+    )
 
 
 def _fewer_words(topics: FittedTopics, max_bytes: float) -> FittedTopics:
