@@ -77,7 +77,7 @@ def main() -> None:
     """Run the command that the process was given, and exit."""
     # BLAS does little here, and starting its threads would take longer than a short prediction.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.set_threshold(100_000)  # Imports and rows make many objects and few cycles.
+    gc.set_threshold(500_000)  # Imports and rows make many objects and few cycles.
     _prepare_streams()
     for number in _STOP_SIGNALS:
         if signal.getsignal(number) is signal.SIG_DFL:  # Under nohup, SIGHUP stays ignored.
