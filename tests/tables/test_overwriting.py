@@ -63,3 +63,8 @@ def test_files_with_no_labels_may_be_replaced(save, name, content):
 def test_a_table_that_cannot_be_read_is_kept(save):
     with pytest.raises(OutputError, match="may hold labels"):
         check_no_labels_lost(save('text,label\n"a, b",x\n"cut\noff'), [])
+
+
+def test_a_labelling_project_is_kept(save):
+    with pytest.raises(OutputError, match="labelling project"):
+        check_no_labels_lost(save(b"SQLite format 3\0" + bytes(100), "tickets.project"), [])

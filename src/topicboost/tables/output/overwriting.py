@@ -22,6 +22,7 @@ from topicboost.tables.table import Table
 from topicboost.text.column_names import ID, LABEL, TEXT
 
 _ANY_FILE = Request("if any")
+_DATABASE = b"SQLite format 3\0"
 _TABLE_SUFFIXES = (".csv", ".tsv", ".jsonl", ".json", ".xlsx", ".xls", ".ods", ".parquet")
 
 
@@ -44,6 +45,9 @@ def check_no_labels_lost(path: Path, inputs: Sequence[StrPath]) -> None:
     if noted_key == key and checksum == _checksum(path):
         return
     advice = "Choose another name, or pass --overwrite to replace it."
+    with suppress(OSError), path.open("rb") as file:
+        if file.read(len(_DATABASE)) == _DATABASE:
+            raise OutputError(f"{path} is a labelling project or another database. {advice}")
     try:
         table = open_table(path, str(path), _ANY_FILE)
         # Answers may have been corrected where they stand.
@@ -56,9 +60,8 @@ def check_no_labels_lost(path: Path, inputs: Sequence[StrPath]) -> None:
         raise OutputError(f"{error} It may hold labels, so it was not replaced. {advice}") from None
     for source in inputs:
         with suppress(DataError, LimitError):
-            if labelled and (
-                Path(source).is_file() or Path(source).is_dir()
-            ):  # A pipe can be read only once.
+            is_pipe = not (Path(source).is_file() or Path(source).is_dir())  # It can be read only once.
+            if labelled and not is_pipe:
                 other = open_table(Path(source), os.fspath(source), _ANY_FILE)
                 added = names.added_columns(other.header)
                 labelled -= {_fingerprint(row, added) for rows in other.chunks(Notes()) for row in rows}
