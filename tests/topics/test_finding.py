@@ -19,7 +19,7 @@ def test_topics_have_names_sizes_and_typical_documents(model):
     ]
 
 
-def test_a_models_topics_speak_for_its_labels(default_model):
+def test_a_models_topics_are_associated_with_its_labels(default_model):
     found = find_topics(TEXTS, default_model)
     assert found.topics == default_model.topics
     themed = [topic for topic in found.topics if topic.words[0] not in FILLER and topic.size > 0.05]

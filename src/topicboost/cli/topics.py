@@ -70,7 +70,7 @@ def topics(
     settings, merges = topic_settings(topic_model, topics, rank), list(map(_numbers, merge))
     if is_saved and (settings or topic_model or stop_words or cluster):
         raise SettingError("A model's topics are fixed. To find others, give documents in its place.")
-    inputs = [*data, stop_words] if stop_words else data
+    inputs = [*data, str(stop_words)] if stop_words else data
     outputs = TopicOutputs.checked(output, inputs, overwrite, has_documents=len(data) > is_saved)
     with working(threads), rereadable(data[is_saved:]) as paths:
         if is_saved:

@@ -70,7 +70,8 @@ def ward(sums: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     distances = np.add.outer(products.diagonal(), products.diagonal()) - (products + products.T)
     costs = distances * np.outer(sizes, sizes) / np.add.outer(sizes, sizes)
     np.fill_diagonal(costs, np.inf)
-    merges, paid, chain = [], [], [0]
+    merges: list[tuple[int, int]] = []
+    paid, chain = [], [0]
     while len(merges) < len(sizes) - 1:
         last = chain[-1]
         nearest = int(costs[last].argmin())

@@ -1,5 +1,6 @@
 """The default topics: clusters on which several LDA runs, the SVD and perhaps an encoder agree."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -15,13 +16,14 @@ from topicboost.topics.clustering import cluster, membership
 from topicboost.topics.discriminant import fit_discriminant
 from topicboost.topics.refining import WORD_PRIOR, refined, word_topic_counts, word_weights
 from topicboost.topics.sizing import choose_size
-from topicboost.topics.views import centred, views_of
+from topicboost.topics.views import centred, trial_view, views_of
 from topicboost.topics.words import topic_counts
 
 _RUN_SIZES = (2, 1, 1, 1)  # As multiples of the number of topics. The slowest is first, to start first.
 _SWEEPS = 100  # Of each run. With 40, the topics of news are clearly worse.
-# The whole consensus, then two that share no LDA run, which measure stability; each with its refining sweeps.
-_TRIALS = ((slice(None), (4, 4)), (slice(0, 2), (3,)), (slice(2, 4), (3,)))
+# Two trial clusterings, which share no LDA run, steady the final one and measure its stability.
+_TRIAL_RUNS = (slice(0, 2), slice(2, 4))
+_REFINING_SWEEPS = 4  # In each round, after which the words are weighed again.
 
 
 class Consensus(NamedTuple):
@@ -38,7 +40,7 @@ def fit_consensus(
     random = np.random.default_rng(seed)
     order = np.argsort(part.fingerprints, kind="stable")  # so that the order of the rows does not matter
     content, counts = (topic_counts(part, words) for words in (content_words, all_words))
-    # Blank rows would make a topic of their own, as would those of unknown words unless an encoder reads them.
+    # Blank rows would make a topic of their own, as would unknown words unless an encoder reads them.
     is_read = np.diff(part.tokens.bounds if part.vectors.shape[1] else counts.indptr)[order] > 0
     order = order[is_read] if is_read.any() else order
     content, counts = content[order], counts[order]
@@ -49,17 +51,19 @@ def fit_consensus(
         size = min(size, len(order))
         views = views_of(content, encoded, [size * times for times in _RUN_SIZES], _SWEEPS, size + 1, random)
 
-        def run(job: tuple[tuple[slice, tuple[int, ...]], np.random.Generator]) -> np.ndarray:
-            (runs, rounds), own_random = job
-            topics = cluster(views.joined(runs), size, own_random)
-            for sweeps in rounds:
+        def grouped(points: np.ndarray, own_random: np.random.Generator, rounds: int) -> np.ndarray:
+            topics = cluster(points, size, own_random)
+            for _ in range(rounds):
                 log_odds = None if vectors is None else fit_discriminant(vectors, topics).log_odds(vectors)
-                topics = refined(counts, topics, sweeps, log_odds)
+                topics = refined(counts, topics, _REFINING_SWEEPS, log_odds)
             return topics
 
         with progress.step(f"Grouping the documents into {size} topics"):
-            topics, *others = thread_map(run, zip(_TRIALS, random.spawn(len(_TRIALS)), strict=True))
-        stabilities = np.mean([best_overlaps(topics, other) for other in others], axis=0)
+            jobs = zip(_TRIAL_RUNS, random.spawn(len(_TRIAL_RUNS)), strict=True)
+            trials = thread_map(lambda job: grouped(views.joined(job[0]), job[1], rounds=1), jobs)
+            trial_views = thread_map(partial(trial_view, counts), trials)
+            topics = grouped(views.joined(trials=trial_views), random, rounds=2)
+        stabilities = np.mean([best_overlaps(topics, trial) for trial in trials], axis=0)
         return Consensus(_distilled(all_words, counts, vectors, topics), stabilities)
 
 

@@ -91,7 +91,7 @@ class _Phrases:
     def _bound_neighbour(
         self, phrase: list[int], neighbours: np.ndarray, documents: np.ndarray, topic: int
     ) -> int | None:
-        """The commonest of the phrase's `neighbours` (-1 for none) in the topic, if it should take that in."""
+        """The commonest of the phrase's `neighbours` (-1 for none) in the topic, if it is to join it."""
         in_topic = self._main_topics[documents] == topic
         candidates, counts = np.unique(neighbours[in_topic], return_counts=True)
         if not len(counts) or counts.max() < _SYLLABLE_SHARE * in_topic.sum():

@@ -50,7 +50,7 @@ def similarities(topics: FittedTopics) -> np.ndarray:
         views.append(topics.by_topic(topics.encoded.centres).T)
     directions = [unit_rows(view - view.mean(axis=0)) for view in map(unit_rows, views)]
     with single_threaded_blas():
-        return np.mean([view @ view.T for view in directions], axis=0, dtype=np.float64)
+        return np.array([view @ view.T for view in directions], np.float64).mean(axis=0)
 
 
 def nearest_topics(topics: FittedTopics) -> list[int | None]:
@@ -82,8 +82,8 @@ def merged(topics: FittedTopics, groups: Iterable[Iterable[int]]) -> FittedTopic
     ]
     members.sort(key=lambda group: -sum(topic.size for topic in group))
     new_number = np.empty(len(group_of), np.int32)
-    for number, group in enumerate(members):
-        new_number[[topic.number for topic in group]] = number
+    for number, joined in enumerate(members):
+        new_number[[topic.number for topic in joined]] = number
     return replace(
         topics,
         listing=[_one_topic(number, group) for number, group in enumerate(members)],

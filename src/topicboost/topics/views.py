@@ -17,12 +17,15 @@ from topicboost.parallel.shards import Shards
 from topicboost.parallel.threads import thread_map
 from topicboost.topics.clustering import unit_rows
 from topicboost.topics.lda import LDA
+from topicboost.topics.refining import word_topic_counts, word_weights
 from topicboost.topics.svd import singular_vectors
 
 _SVD_WEIGHT = 0.35  # Against 0.65 for the LDA runs together. More is steadier, but follows single words.
-_ENCODER_WEIGHT = 5  # Against 1 for the words, which count again when the clusters are refined.
+_TRIAL_WEIGHT = 1.2  # Of each earlier clustering. Half as much made the result depend more on the seed.
+_ENCODER_WEIGHT = 5  # Times that of all the others, as the words count again when the clusters are refined.
 _WIDEST = 256  # A wider view costs time and memory, and is no better at telling documents apart.
 _LEAST_RANK = 10
+_SMOOTHING = 0.01  # Only so that a word of no document has topics too.
 
 
 class Views(NamedTuple):
@@ -32,12 +35,13 @@ class Views(NamedTuple):
     svd: np.ndarray
     encoded: np.ndarray | None
 
-    def joined(self, runs: slice = slice(None)) -> np.ndarray:
-        """Points on the unit sphere, from some of the LDA runs and the other views."""
+    def joined(self, runs: slice = slice(None), trials: Sequence[np.ndarray] = ()) -> np.ndarray:
+        """Points on the unit sphere, from some of the LDA runs, the other views, and any `trial_view`s."""
         chosen = self.runs[runs]
-        weighted = [(run, (1 - _SVD_WEIGHT) / len(chosen)) for run in chosen] + [(self.svd, _SVD_WEIGHT)]
+        weighted = [(run, (1 - _SVD_WEIGHT) / len(chosen)) for run in chosen]
+        weighted += [(self.svd, _SVD_WEIGHT), *((trial, _TRIAL_WEIGHT) for trial in trials)]
         if self.encoded is not None:
-            weighted.append((self.encoded, _ENCODER_WEIGHT))
+            weighted.append((self.encoded, _ENCODER_WEIGHT * sum(weight for _, weight in weighted)))
         return unit_rows(np.hstack([view * np.float32(weight**0.5) for view, weight in weighted]))
 
 
@@ -62,6 +66,13 @@ def views_of(
     return Views(runs, svd, encoded)
 
 
+def trial_view(counts: csr_array, topics: np.ndarray) -> np.ndarray:
+    """The documents as the words of an earlier clustering into `topics` place them."""
+    word_topic = word_topic_counts(counts, topics, topics.max() + 1)
+    view = _mean_topics(counts, word_topic + np.float32(_SMOOTHING), word_weights(word_topic))
+    return centred(view[:, np.argsort(-np.bincount(topics), kind="stable")[:_WIDEST]])
+
+
 def centred(points: np.ndarray) -> np.ndarray:
     """Each point's direction from the mean of all."""
     return unit_rows(points - points.mean(axis=0))
@@ -75,10 +86,13 @@ def _tf_idf(counts: csr_array) -> csr_array:
 
 
 def _lda_view(counts: csr_array, tf_idf: csr_array, model: LDA) -> np.ndarray:
-    """The square root of the mean p(topic | word) of a document's words: steadier than its own mix."""
     model.fit_shards(Shards([counts]))
-    joint = model.space_.word_topic * model.topic_sizes_.astype(np.float32)
-    mixes = tf_idf @ (joint / joint.sum(axis=1, keepdims=True))
+    return _mean_topics(tf_idf, model.space_.word_topic * model.topic_sizes_.astype(np.float32))
+
+
+def _mean_topics(counts: csr_array, word_topic: np.ndarray, weights: np.ndarray | float = 1.0) -> np.ndarray:
+    """The square root of the mean p(topic | word) of a document's words: steadier than its own mix."""
+    mixes = counts @ (word_topic * (weights / word_topic.sum(axis=1))[:, None])
     return np.sqrt(mixes / mixes.sum(axis=1, keepdims=True).clip(min=1e-9))
 
 
