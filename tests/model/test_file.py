@@ -70,6 +70,14 @@ def test_loading_and_predicting_need_no_scikit_learn(default_model, tmp_path):
     )
 
 
+def test_answering_with_cached_kernels_needs_no_scipy(default_model, tmp_path):
+    default_model.save(tmp_path / "model")
+    load(tmp_path / "model").answer(["orbit"])
+    script = "import sys, topicboost; topicboost.load(sys.argv[1]).answer(['orbit']); print(*sys.modules)"
+    imported = subprocess.check_output([sys.executable, "-c", script, tmp_path / "model"], text=True)
+    assert "scipy.linalg" not in imported.split()
+
+
 @pytest.mark.parametrize("content", [b"", b"text,label\n", pickle.dumps([1]), b"\xff" * 64])
 def test_other_files_are_refused(content, tmp_path):
     (tmp_path / "model").write_bytes(content)

@@ -82,8 +82,13 @@ class Familiarity:
 @helper
 def _rank(value: np.float32, quantiles: np.ndarray) -> float:
     """The share of the held-out documents that lie below `value`, counting half of those that equal it."""
-    below = np.searchsorted(quantiles, value)
-    up_to = below
+    below, up_to = 0, len(quantiles)
+    while below < up_to:  # Numba's own binary search imports SciPy when its kernel is loaded.
+        middle = (below + up_to) // 2
+        if quantiles[middle] < value:
+            below = middle + 1
+        else:
+            up_to = middle
     while up_to < len(quantiles) and quantiles[up_to] == value:
         up_to += 1
     return (below + up_to + 1) / (2 * len(quantiles) + 2)

@@ -95,6 +95,15 @@ def _add(ids: np.ndarray, keys: np.ndarray, label: int, counts: np.ndarray, amou
 
 
 @helper
+def _total(values: np.ndarray) -> float:
+    """Numba's own reductions import SciPy when their kernel is loaded."""
+    total = 0.0
+    for value in values:
+        total += value
+    return total
+
+
+@helper
 def _opening(ids: np.ndarray, bounds: np.ndarray, document: int) -> np.ndarray:
     return ids[bounds[document] : min(bounds[document + 1], bounds[document] + _READ_TOKENS)]
 
@@ -108,7 +117,7 @@ def _similarities(
     counts: np.ndarray,
     documents: np.ndarray,
 ) -> np.ndarray:
-    similarities, in_all = np.empty(len(labels), np.float32), documents.sum()
+    similarities, in_all = np.empty(len(labels), np.float32), _total(documents)
     for document in range(len(labels)):
         opening, label = _opening(ids, bounds, document), labels[document]
         similarities[document] = _similarity(opening, keys, label, counts, in_all, documents[label])
@@ -128,7 +137,7 @@ def _count(
     """Fill `counts`, and return each document's similarity with its own words taken out."""
     for document in range(len(labels)):
         _add(_opening(ids, bounds, document), keys, labels[document], counts, copies[document])
-    similarities, in_all = np.empty(len(labels), np.float32), documents.sum()
+    similarities, in_all = np.empty(len(labels), np.float32), _total(documents)
     for document in range(len(labels)):
         opening, label, own = _opening(ids, bounds, document), labels[document], copies[document]
         _add(opening, keys, label, counts, -own)

@@ -53,7 +53,11 @@ def _fit(
     shard: Part, fit: ShardFit, share: float, unlabelled: Part, model: Model, most_bytes: int
 ) -> Familiarity | None:
     rows, probabilities = fit.held_out.rows, fit.held_out.probabilities
-    labels = np.asarray(shard.labels.argmax(axis=1), np.int64)
+    labels = np.zeros(len(shard.rows), np.int64)
+    has_label = np.diff(shard.labels.indptr) > 0
+    labels[has_label] = shard.labels.indices[
+        shard.labels.indptr[:-1][has_label]
+    ]  # the first, if it has several
     confidence = np.full(len(labels), np.nan)  # A row that was never held out serves the profile alone.
     labels[rows], confidence[rows] = probabilities.argmax(axis=1), probabilities.max(axis=1)
     wanted = _sampled(shard, share) & (shard.weights > 0)
