@@ -60,12 +60,15 @@ class Interview:
                 how = self._standing[1] if self._standing and self._standing[0] == key else CHOSEN
                 if old and old["labels"] == (ids and list(ids)) and how != CHOSEN:
                     continue  # The same answer again, sent as its reply was lost.
-                changes[ANSWER, key] = {
+                changes[ANSWER, key] = (old or {}) | {
                     "labels": None if ids is None else list(ids),
                     "how": old["how"] if old and how == CHOSEN else how,
                     "confirmed": None not in (ids, given) and set(ids or ()) == set(given or ()),
                     "text": view.collection.fields_of(row),
                 }
+                if how == RANDOM and not old and view.snapshot.model is not None:
+                    chosen = view.snapshot.guesses(np.array([row])).chosen[0]
+                    changes[ANSWER, key]["guess"] = np.array(view.snapshot.ids)[chosen].tolist()
             which = f"row {rows[0] + 1:,}" if len(rows) == 1 else f"{len(rows):,} rows"
             self._store.write(changes, description.replace("{}", which, 1))
 

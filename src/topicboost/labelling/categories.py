@@ -121,9 +121,12 @@ class CategorySet(Mapping[str, list[str]]):
         self._store.write({(CATEGORY, key): record for key, record in records.items()}, description)
 
     def _names(self) -> dict[str, str]:
-        """The name of each category that stands, by its id, in the order that they were added in."""
+        return {key: record["name"] for key, record in self._standing().items()}
+
+    def _standing(self) -> dict[str, Any]:
+        """The record of each category that stands, by its id, in the order that they were added in."""
         with self._store.lock:
-            return {key: record["name"] for key, record in self._records.items() if "became" not in record}
+            return {key: record for key, record in self._records.items() if "became" not in record}
 
     def _find(self, name: str) -> str | None:
         ids = {own: key for key, own in self._names().items()}

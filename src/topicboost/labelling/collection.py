@@ -1,6 +1,7 @@
 """The rows of a project's files, end to end, each with a key that finds its label again."""
 
 import hashlib
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -95,12 +96,24 @@ class Collection:
         mask[self.rows_of.get(_key(), [])] = False
         return mask
 
+    @property
+    def unlabelled(self) -> np.ndarray:
+        """The mask of the visible rows that have no label in their file."""
+        mask = self.visible.copy()
+        mask[: self.n_rows] &= [row is None for file in self.files for row in file.labels]
+        return mask
+
     def containing(self, query: str) -> np.ndarray:
-        """The rows that hold every word of `query`, whatever their case, and each text only once."""
-        rows = self._first_copies
-        for word in _folded(query).split():
-            texts = self._searchable
-            rows = [row for row in rows if word in texts[row]]
+        """A row for each text that holds every word of `query`, in any case.
+
+        Texts in which the first word starts a word come first, so that "park" finds parking before sparkling.
+        """
+        rows, words = self._first_copies, _folded(query).split()
+        if words:
+            texts, starts_word = self._searchable, re.compile(rf"(?<!\w){re.escape(words[0])}").search
+            for word in words:
+                rows = [row for row in rows if word in texts[row]]
+            rows.sort(key=lambda row: not starts_word(texts[row]))
         return np.array(rows, np.int64)
 
     @cached_property

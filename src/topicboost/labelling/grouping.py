@@ -12,9 +12,9 @@ from topicboost.model.assessment import assess_inputs
 from topicboost.topics.finding import topics_in
 from topicboost.topics.found import FoundTopics
 
-_TOPIC_EXAMPLES, _GROUP_EXAMPLES = 3, 8
+_TOPIC_EXAMPLES, _GROUP_EXAMPLES = 3, 6
 _UNFAMILIAR_SHARE = 0.15  # of the unlabelled rows: room for a few missing categories
-_MOST_GROUPS, _LEAST_GROUP = 6, 4
+_MOST_GROUPS, _LEAST_GROUP = 4, 4
 
 
 def collection_topics(view: View, n_topics: Any) -> list[RowGroup]:
@@ -33,7 +33,7 @@ def unfamiliar_groups(view: View) -> list[RowGroup]:
     """The topics of the unlabelled rows that are least like any labelled one, the largest first."""
     data, pool = view.snapshot.data, view.snapshot.pool
     labelled = np.flatnonzero(data.labelling.labelled)
-    rows = pool.sample[~(data.labelling.labelled | data.labelling.skipped)[pool.sample]]
+    rows = pool.sample[~data.labelling.labelled[pool.sample]]
     if view.snapshot.model is None or not len(labelled) or not len(rows):
         return []
     # The project's own model learns from the unlabelled rows too, and so finds nearly all of them familiar.
@@ -42,7 +42,8 @@ def unfamiliar_groups(view: View) -> list[RowGroup]:
     if model.familiarity is None:
         return []
     unfamiliarity = assess_inputs(model, pool.inputs(rows)).unfamiliarity
-    rows = rows[unfamiliarity >= min(0, np.quantile(unfamiliarity, 1 - _UNFAMILIAR_SHARE))]
+    cut = min(0, np.quantile(unfamiliarity, 1 - _UNFAMILIAR_SHARE))
+    rows = rows[(unfamiliarity >= cut) | data.labelling.skipped[rows]]  # Rows that fit nowhere get skipped.
     try:
         found = topics_in(pool.corpus(rows), n_topics="auto")
     except DataError:  # They have too few words in common.
@@ -53,7 +54,8 @@ def unfamiliar_groups(view: View) -> list[RowGroup]:
 
 def _groups(view: View, found: FoundTopics, rows: np.ndarray, n_examples: int) -> list[RowGroup]:
     """A group for each topic that was `found` in these `rows` of the pool's sample."""
-    scale = view.collection.visible.sum() / len(view.snapshot.pool.sample)
+    pool = view.snapshot.pool
+    scale = view.collection.visible.sum() / pool.copies[pool.sample].sum()
     groups = []
     for topic in found.topics:
         members = np.flatnonzero((found.main_topics == topic.number) & ~found.outliers)
@@ -62,5 +64,6 @@ def _groups(view: View, found: FoundTopics, rows: np.ndarray, n_examples: int) -
         candidates = rows[[*typical, *purest[: 5 * n_examples]]].tolist() if len(members) else []
         distinct = {view.collection.keys[row]: row for row in candidates}
         examples = view.listed(list(distinct.values())[:n_examples])
-        groups.append(RowGroup(topic.name, list(topic.words), round(scale * len(members)), examples))
+        size = round(scale * pool.copies[rows[members]].sum())
+        groups.append(RowGroup(topic.name, list(topic.words), size, examples))
     return groups

@@ -19,10 +19,9 @@ from topicboost.model.scorer import Inputs
 from topicboost.parallel.shards import Shards
 from topicboost.pretrained import open_encoder
 from topicboost.review.ranking import Candidates
-from topicboost.text.tokens import FINGERPRINTS
 
 # More unlabelled rows than this add little accuracy, and would slow every retraining.
-SAMPLE_ROWS, _SAMPLE_TOKENS = 20_000, 5_000_000
+SAMPLE_ROWS, _SAMPLE_TOKENS = 10_000, 4_000_000
 # The cosines, of words and of an encoder's vectors, from which two texts are mostly on one subject.
 _ALIKE_IN_WORDS, _ALIKE_IN_MEANING = 0.3, 0.6
 
@@ -41,8 +40,10 @@ class Pool:
         self._encoded = np.full(len(collection), self.encoder is None)
         self._encoding = threading.Lock()
 
-        share = min(SAMPLE_ROWS / collection.n_rows, _SAMPLE_TOKENS / len(self._whole.tokens.ids))
-        self.sample = np.flatnonzero((self._whole.fingerprints < share * FINGERPRINTS) & collection.visible)
+        # Where the files label most rows, the others need a sample of their own.
+        self.sample = np.union1d(self._sample_of(collection.visible), self._sample_of(collection.unlabelled))
+        _, texts, copies = np.unique(self._whole.fingerprints, return_inverse=True, return_counts=True)
+        self.copies = copies[texts]  # how many rows each one stands for
         self.sample_inputs = self.inputs(self.sample)
         self._words = Candidates(self.sample_inputs).words if self.encoder is None else None
 
@@ -76,6 +77,13 @@ class Pool:
             cosines, least = self._words @ self._words[[place]].toarray()[0], _ALIKE_IN_WORDS
         close = np.flatnonzero(cosines >= least)
         return self.sample[close[np.argsort(-cosines[close], kind="stable")]]
+
+    def _sample_of(self, wanted: np.ndarray) -> np.ndarray:
+        """As many different texts of a mask as there is room for, whatever the order of the rows."""
+        rows = np.flatnonzero(wanted)
+        rows = rows[np.unique(self._whole.fingerprints[rows], return_index=True)[1]][:SAMPLE_ROWS]
+        tokens = np.cumsum(np.diff(self._whole.tokens.bounds)[rows])
+        return rows[: np.searchsorted(tokens, _SAMPLE_TOKENS) + 1]
 
     def _vectors_of(self, rows: np.ndarray) -> np.ndarray:
         """Rows outside the sample are encoded only when they are needed."""

@@ -117,12 +117,10 @@ class Doubt(NamedTuple):
         The label as it stands, and the likelier one.
     confidence : float
         The model's confidence in `predicted`.
-    evidence : str
-        The words that point to it.
 
     Examples
     --------
-    >>> Doubt(3, "Charged twice", ["delivery"], ["billing"], 0.9, "for billing: charged").predicted
+    >>> Doubt(3, "Charged twice", ["delivery"], ["billing"], 0.9).predicted
     ['billing']
     """
 
@@ -131,7 +129,6 @@ class Doubt(NamedTuple):
     labels: list[str]
     predicted: list[str]
     confidence: float
-    evidence: str
 
 
 class ProjectStatus(NamedTuple):

@@ -9,6 +9,7 @@ import numpy as np
 from topicboost.corpus.label_rows import Row
 from topicboost.ensemble.classifier import TopicBoostClassifier
 from topicboost.evaluation.estimate import Estimate
+from topicboost.labelling.categories import Ids
 from topicboost.labelling.pool import SAMPLE_ROWS, Pool
 from topicboost.labelling.row_labels import Labelling
 from topicboost.model.answers import confidences
@@ -26,6 +27,7 @@ class TrainingData(NamedTuple):
     labelling: Labelling
     names: dict[str, str]  # of the categories, by id
     keywords: dict[str, list[str]]  # by name
+    checks: list[tuple[Ids, Ids]]  # for each random row, the user's answer and the model's guess at the time
 
     def labels_of(self, rows: np.ndarray) -> list[Row]:
         """The names of the categories of each row, or None."""

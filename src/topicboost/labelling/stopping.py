@@ -5,12 +5,14 @@ for some rows. A later model judges those against its own: the gain is how much 
 answers than the old ones. That favours the later model, so it errs on the side of going on.
 """
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import numpy as np
 
 from topicboost.evaluation.estimate import Estimate
+from topicboost.evaluation.intervals import wilson_interval
 from topicboost.labelling.categories import Ids
 from topicboost.labelling.collection import Collection
 from topicboost.labelling.results import ProjectStatus
@@ -25,6 +27,7 @@ LEAST_GAIN = 0.01  # in accuracy. Under this, a further hundred answers are seld
 _SPACING = 10  # answers between checkpoints
 _PROBES, _PROBE_KEY = 1_000, 10  # Rows that give the gain to about 0.2 points, and the digits that name one.
 _LEAST_RANDOM = 5  # checks, before an estimate is shown
+_LATEST_CHECKS = 25  # Earlier ones tell of a much weaker model.
 _MOST_CHOSEN = 0.1  # Without random checks, the share of the labels that may come from the page.
 
 
@@ -57,9 +60,19 @@ def status_of(view: View, answers: int, store: Store, learning: bool) -> Project
 def honest_estimate(snapshot: Snapshot) -> Estimate | None:
     """The model's estimate, unless it rests on rows that were chosen for being hard or easy."""
     estimate, labelling = snapshot.estimate, snapshot.data.labelling
-    if estimate is None or estimate.random >= _LEAST_RANDOM:
+    if estimate is not None and estimate.random >= _LEAST_RANDOM:
         return estimate
-    return estimate if labelling.by_user[labelling.labelled].mean() <= _MOST_CHOSEN else None
+    by_user = labelling.by_user[labelling.labelled]
+    if by_user.sum() <= _MOST_CHOSEN * len(by_user):
+        return estimate
+    # In a small collection, training cannot tell the random rows from the others. The guesses that earlier
+    # models made for them can be scored instead, which errs on the low side.
+    checks = snapshot.data.checks[-_LATEST_CHECKS:]
+    if len(checks) < _LEAST_RANDOM or snapshot.model is None:
+        return None
+    n, accuracy = len(checks), float(np.mean([set(given) == set(guess) for given, guess in checks]))
+    baseline = max(Counter(frozenset(given) for given, _ in checks).values()) / n
+    return Estimate(accuracy, *wilson_interval(accuracy, n), baseline, n, n, "collection")
 
 
 def checkpoint_changes(

@@ -11,6 +11,7 @@ from topicboost.labelling.collection import BY_MODEL, Collection
 from topicboost.labelling.results import ListedRow, Piece, Question
 from topicboost.labelling.row_labels import Labelling
 from topicboost.labelling.snapshot import Snapshot
+from topicboost.model.explanation import Evidence
 from topicboost.report import mail
 from topicboost.text.documents import Documents
 
@@ -20,6 +21,7 @@ _LINE_CHARACTERS = 300
 _SHOWN_CHARACTERS = 10_000  # Of each field: ten minutes' reading, and quick to explain.
 _LIKELY, _EXPLAINED, _WORDS = 5, 3, 4  # categories, those of them that come with words, and words for each
 _SIMILAR = 5
+_FAINTEST = 0.35  # of the strongest word's weight. Fainter ones are mostly function words.
 
 
 @dataclass(frozen=True)
@@ -91,7 +93,7 @@ class View:
                 words = []
                 if len(likely) < _EXPLAINED:
                     why = model.explain(document, model.labels.names[column])
-                    words = [word.name for word in why.strongest(why.words, _WORDS)[0]]
+                    words = _telling_words(why.words)
                     if not likely:
                         pieces = why.pieces  # type: ignore[assignment]
                 likely[names[0]] = (float(probabilities[0, column]), words)
@@ -146,3 +148,15 @@ class View:
         chosen, sure = self.snapshot.guesses(guessed)
         places = np.flatnonzero(chosen[:, columns].any(axis=1))
         return np.concatenate([guessed[places[np.argsort(-sure[places], kind="stable")]], given])
+
+
+def _telling_words(evidence: list[Evidence]) -> list[str]:
+    """The few words that are strong evidence, each once, and without punctuation or whole phrases of them."""
+    named = [item for item in evidence if item.weight > 0 and any(map(str.isalnum, item.name))]
+    words: list[str] = []
+    for item in named:
+        if item.weight < _FAINTEST * named[0].weight or len(words) == _WORDS:
+            break
+        if not any(word.casefold() in item.name.casefold() for word in words):
+            words.append(item.name)
+    return words

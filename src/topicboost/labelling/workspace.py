@@ -116,7 +116,10 @@ class Workspace:
     def _training_data(self) -> TrainingData:
         names, records = self._categories._names(), self._store.records[CATEGORY]
         keywords = {name: records[key]["keywords"] for key, name in names.items()}
-        return TrainingData(self.revision, self.labels.now(), names, keywords)
+        current = self._categories._current
+        guessed = (own for own in self._answers.values() if "guess" in own and own["labels"] is not None)
+        checks = [(current(own["labels"]), current(own["guess"])) for own in guessed]
+        return TrainingData(self.revision, self.labels.now(), names, keywords, checks)
 
     def _note_progress(self, snapshot: Snapshot, answers: int) -> None:
         saved, current = dict(self._store.records[CHECKPOINT]), self._categories._current

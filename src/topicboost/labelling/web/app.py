@@ -95,12 +95,11 @@ def build_app(project: LabellingProject, access: Access) -> FastAPI:
 def _state(project: LabellingProject) -> dict[str, Any]:
     """All that the page shows on every screen."""
     workspace, status = project._workspace, project.status()
-    data = workspace._training_data()
+    keywords = {own["name"]: own["keywords"] for own in project.categories._standing().values()}
     return {
         **_plain(status),
         "categories": [
-            {"name": name, "keywords": data.keywords[name], "count": rows}
-            for name, rows in status.counts.items()
+            {"name": name, "keywords": keywords[name], "count": rows} for name, rows in status.counts.items()
         ],
         "counts": None,
         "multilabel": project.multilabel,

@@ -56,12 +56,13 @@ export function categoryList() {
   const name = textBox({ required: true });
   const keywords = textBox({ placeholder: "invoice, charged twice" });
   const several = el("input", { type: "checkbox", onchange: allowSeveral });
+  const total = el("span.aside");
+  let shown = state.categories.length;
 
   async function add() {
     if (!(await change("add-category", { name: name.value, keywords: keywordsIn(keywords.value) }))) return;
     name.value = keywords.value = "";
     name.focus();
-    list.scrollTop = list.scrollHeight;
   }
 
   async function allowSeveral() {
@@ -92,6 +93,9 @@ export function categoryList() {
   function update() {
     const none = () => el("li.quiet", {}, "None yet. Name some topics, or type your own here.");
     redraw(list, state.categories, () => (state.categories.length ? state.categories.map(item) : none()));
+    if (state.categories.length > shown) list.scrollTop = list.scrollHeight;
+    shown = state.categories.length;
+    total.textContent = shown || "";
     redraw(next, [state.categories.length < 2, state.answers > 0], nextStep);
     if (!several.saving) several.checked = state.multilabel;
   }
@@ -99,6 +103,7 @@ export function categoryList() {
   const node = el(
     "aside.card.side",
     { "aria-label": "Your categories" },
+    total,
     el("h2", {}, "Your categories"),
     list,
     form("form.ruled", add, field("New category", name), el("div.row", {}, field("Keywords (optional)", keywords), el("button", {}, "Add"))),

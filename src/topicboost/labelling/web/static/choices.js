@@ -7,6 +7,7 @@ import { change } from "./messages.js";
 import { state } from "./server.js";
 
 const DIGITS = [..."1234567890"];
+const WORTH_A_REASON = 0.1; // A less likely category's words are mostly noise.
 const MOST_LISTED = 300; // The others are found by typing.
 
 /** The names that hold every typed word, with the closest first. */
@@ -51,7 +52,7 @@ export function choicesFor(question, answer) {
       chosen || highlighted ? "button.choice.chosen" : "button.choice",
       { type: "button", onclick: () => choose(name), "aria-keyshortcuts": shortcut, "aria-pressed": state.multilabel && `${chosen}` },
       shortcut && key(shortcut),
-      el("span.name", {}, el("bdi", {}, name), probability >= 0.05 && words.length > 0 && el("span.why", { dir: "auto" }, words.join(", "))),
+      el("span.name", {}, el("bdi", {}, name), probability >= WORTH_A_REASON && words.length > 0 && el("span.why", { dir: "auto" }, words.join(", "))),
       probability >= 0.005 && el("span.chance", {}, percent(probability)),
       highlighted && key("Enter"),
     );

@@ -5,7 +5,7 @@ import { state } from "./server.js";
 
 const [WIDTH, HEIGHT, LEFT, TOP, BOTTOM] = [280, 110, 34, 8, 20];
 const MOST_CATEGORIES = 8;
-const WIDE_INTERVAL = 0.25; // Beyond this, the estimate alone would mislead.
+const FEW_CHECKS = 25; // With fewer, the estimate alone would mislead, so its interval leads.
 
 function chart(history) {
   const [first, last] = [history[0][0], history.at(-1)[0]];
@@ -30,11 +30,14 @@ function chart(history) {
   );
 }
 
+const isRough = () => state.estimate.random < FEW_CHECKS && state.estimate.documents < 4 * FEW_CHECKS;
+
 /** The estimate in a sentence. */
 export function accuracySentence() {
   if (!state.unlabelled) return "Every row has a label, so none is left to the model.";
   if (!state.estimate) return "There is no estimate of the model’s accuracy yet. It comes after about 20 answers.";
   const { accuracy, low, high } = state.estimate;
+  if (isRough()) return `Between ${percent(low)} and ${percent(high)} of the model’s labels are right. More answers will narrow that.`;
   return `About ${percent(accuracy)} of the model’s labels are right, and very likely between ${percent(low)} and ${percent(high)}.`;
 }
 
@@ -43,9 +46,11 @@ function accuracy() {
   if (!estimate || !state.unlabelled) return el("p.quiet", {}, accuracySentence());
   const { low, high, random } = estimate;
   const basis = random ? `, from ${counted(random, "spot check")}` : "";
+  const range = `${percent(low)} to ${percent(high)}`;
+  const [figure, detail] = isRough() ? [range, `Best guess ${percent(estimate.accuracy)}`] : [percent(estimate.accuracy), `Very likely ${range}`];
   return [
-    el("p.figure", {}, el("strong", {}, percent(estimate.accuracy)), ` right on the other ${counted(state.unlabelled, "row")}`),
-    el("p.quiet.small", {}, `Very likely ${percent(low)} to ${percent(high)}${basis}.`),
+    el("p.figure", {}, el("strong", {}, figure), `of the other ${counted(state.unlabelled, "row")} get the right label.`),
+    el("p.quiet.small", {}, `${detail}${basis}.`),
     history.length > 1 && chart(history),
   ];
 }
@@ -60,7 +65,7 @@ function advice() {
   }
   let why = "The model is still learning from each answer.";
   if (gain !== null) why = `Your last 100 answers added up to ${counted(Math.round(100 * gain), "point")}.`;
-  else if (estimate.high - estimate.low > WIDE_INTERVAL) why = "The estimate is still rough.";
+  else if (isRough()) why = "The estimate is still rough.";
   else if (state.from_files > state.answers) why = "Each answer teaches the model something that it was unsure of.";
   return el("p.advice", {}, el("strong", {}, "Keep going. "), why);
 }

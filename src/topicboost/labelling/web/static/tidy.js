@@ -25,12 +25,11 @@ function doubtCard(doubt) {
     button(["Keep ", tags(doubt.labels)], () => decide(doubt.labels, "Kept")),
     button(["Change to ", tags(doubt.predicted)], () => decide(doubt.predicted, "Changed to")),
   );
-  const words = doubt.evidence && [" Words ", el("bdi", {}, doubt.evidence), "."];
   const node = el(
     "li.card",
     {},
     el("p", { dir: "auto" }, doubt.text, " ", readAll(doubt)),
-    el("p.quiet.small", {}, `The model is ${percent(doubt.confidence)} sure of another label.`, words),
+    el("p.quiet.small", {}, `The model is ${percent(doubt.confidence)} sure of another label.`),
     actions,
   );
   return node;
