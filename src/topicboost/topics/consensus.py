@@ -12,7 +12,7 @@ from topicboost.parallel.blas import single_threaded_blas
 from topicboost.parallel.threads import thread_map
 from topicboost.topic_space.fitted import FittedTopics, WordCounter
 from topicboost.topic_space.space import TopicSpace
-from topicboost.topics.clustering import cluster, membership
+from topicboost.topics.clustering import cluster, cut, membership, ward
 from topicboost.topics.discriminant import fit_discriminant
 from topicboost.topics.refining import WORD_PRIOR, refined, word_topic_counts, word_weights
 from topicboost.topics.sizing import choose_size
@@ -23,7 +23,9 @@ _RUN_SIZES = (2, 1, 1, 1)  # As multiples of the number of topics. The slowest i
 _SWEEPS = 100  # Of each run. With 40, the topics of news are clearly worse.
 # Two trial clusterings, which share no LDA run, steady the final one and measure its stability.
 _TRIAL_RUNS = (slice(0, 2), slice(2, 4))
-_REFINING_SWEEPS = 4  # In each round, after which the words are weighed again.
+# With few topics, LDA runs often make the same wrong split. A trial with more clusters gets past that.
+_FINER, _MOST_EXTRA = 3, 24
+_REFINING_SWEEPS, _FINAL_ROUNDS = 4, 2  # Each round weighs the words again.
 
 
 class Consensus(NamedTuple):
@@ -51,20 +53,34 @@ def fit_consensus(
         size = min(size, len(order))
         views = views_of(content, encoded, [size * times for times in _RUN_SIZES], _SWEEPS, size + 1, random)
 
-        def grouped(points: np.ndarray, own_random: np.random.Generator, rounds: int) -> np.ndarray:
-            topics = cluster(points, size, own_random)
-            for _ in range(rounds):
-                log_odds = None if vectors is None else fit_discriminant(vectors, topics).log_odds(vectors)
-                topics = refined(counts, topics, _REFINING_SWEEPS, log_odds)
-            return topics
-
         with progress.step(f"Grouping the documents into {size} topics"):
             jobs = zip(_TRIAL_RUNS, random.spawn(len(_TRIAL_RUNS)), strict=True)
-            trials = thread_map(lambda job: grouped(views.joined(job[0]), job[1], rounds=1), jobs)
+            trials = thread_map(lambda job: _trial(views.joined(job[0]), counts, vectors, size, job[1]), jobs)
             trial_views = thread_map(partial(trial_view, counts), trials)
-            topics = grouped(views.joined(trials=trial_views), random, rounds=2)
+            topics = cluster(views.joined(trials=trial_views), size, random)
+            for _ in range(_FINAL_ROUNDS):
+                topics = _refining_round(counts, vectors, topics)
         stabilities = np.mean([best_overlaps(topics, trial) for trial in trials], axis=0)
         return Consensus(_distilled(all_words, counts, vectors, topics), stabilities)
+
+
+def _trial(
+    points: np.ndarray, counts: csr_array, vectors: np.ndarray | None, size: int, random: np.random.Generator
+) -> np.ndarray:
+    """`size` clusters. Without an encoder, more are found first, and those that use like words are merged."""
+    if vectors is not None:
+        return _refining_round(counts, vectors, cluster(points, size, random))
+    fine = _refining_round(counts, None, cluster(points, min(_FINER * size, size + _MOST_EXTRA), random))
+    topic_word = word_topic_counts(counts, fine, fine.max() + 1).T
+    lengths = topic_word.sum(axis=1, keepdims=True) + 1
+    # Ward's cost between the roots of two distributions is close to the likelihood that merging them loses.
+    merges = ward(np.sqrt(topic_word * lengths), lengths[:, 0])
+    return _refining_round(counts, None, cut(merges, size)[fine])
+
+
+def _refining_round(counts: csr_array, vectors: np.ndarray | None, topics: np.ndarray) -> np.ndarray:
+    log_odds = None if vectors is None else fit_discriminant(vectors, topics).log_odds(vectors)
+    return refined(counts, topics, _REFINING_SWEEPS, log_odds)
 
 
 def best_overlaps(topics: np.ndarray, others: np.ndarray) -> np.ndarray:

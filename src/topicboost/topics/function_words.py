@@ -11,9 +11,10 @@ import numpy as np
 import stopwordsiso
 
 from topicboost.text.documents import Documents
+from topicboost.text.tally import as_matrix
 from topicboost.text.tokenizer import cut_runs
 from topicboost.text.tokens import Tokens
-from topicboost.text.vocabulary import count_matrix
+from topicboost.topic_space.fitted import WordCounter
 from topicboost.topics.word_lists import CONTENT_WORDS, FUNCTION_WORDS
 
 __all__ = ["FUNCTION_WORDS", "function_word_keys", "keys_of", "languages_of"]
@@ -34,8 +35,8 @@ def languages_of(tokens: Tokens) -> list[str]:
     """The ISO 639-1 codes of the documents' languages, commonest first."""
     stride = max(tokens.n_documents // _SAMPLED_DOCUMENTS, len(tokens.ids) // _SAMPLED_TOKENS, 1)
     sample = tokens.take(np.argsort(tokens.fingerprints(), kind="stable")[::stride])
-    codes, (keys, in_list) = list(_listed()), _table()
-    matches = (count_matrix(sample, keys) > 0) @ in_list
+    codes, (counter, in_list) = list(_listed()), _table()
+    matches = (as_matrix([counter.cells(sample)], len(in_list)) > 0) @ in_list
     matches = matches[matches.max(axis=1) >= _LEAST_MATCHES]
     best = matches == matches.max(axis=1, keepdims=True)
     # Languages share words, so each next one must explain documents that those before it do not.
@@ -60,13 +61,13 @@ def _listed() -> dict[str, np.ndarray]:
 
 
 @cache
-def _table() -> tuple[np.ndarray, np.ndarray]:
-    """Every listed word's key, and the (words, languages) matrix with a 1 where a language lists it."""
+def _table() -> tuple[WordCounter, np.ndarray]:
+    """Every listed word, and the (words, languages) matrix with a 1 where a language lists it."""
     keys = np.unique(np.concatenate(list(_listed().values())))
     in_list = np.zeros((len(keys), len(_listed())), np.float32)
     for column, own in enumerate(_listed().values()):
         in_list[np.searchsorted(keys, own), column] = 1
-    return keys, in_list
+    return WordCounter(keys), in_list
 
 
 @cache
