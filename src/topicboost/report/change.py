@@ -76,13 +76,19 @@ class UnfamiliarRows:
 
     def groups(self) -> list[UnfamiliarGroup]:
         """The new themes, the largest first, and then any unfamiliar documents that are on none of them."""
+        # A new theme that is close to a known one may share its topic until there are more topics.
+        groups = self._groups_among(self._n_topics())
+        return groups if groups[0].name else self._groups_among(2 * self._n_topics())
+
+    def _groups_among(self, n_topics: int) -> list[UnfamiliarGroup]:
         from topicboost.topics.finding import find_topics  # It is slow to import, and seldom needed.
 
         unfamiliar = self._unfamiliar.cases
         familiar = self._familiar.cases[: _FAMILIAR_FOR_EACH * len(unfamiliar)]
         texts = [_text_of(case) for case in unfamiliar + familiar]
+        n_topics = max(2, min(n_topics, len(texts) // _DOCUMENTS_PER_TOPIC))
         try:
-            found = find_topics(texts, n_topics=self._n_topics(len(texts)), pretrained=self._model.encoder)
+            found = find_topics(texts, n_topics=n_topics, pretrained=self._model.encoder)
         except DataError:  # They have too few words in common.
             return [self._group(None, [], unfamiliar)]
 
@@ -107,9 +113,9 @@ class UnfamiliarRows:
             groups.append(self._group(None, [], [unfamiliar[place] for place in np.flatnonzero(~themed)]))
         return groups
 
-    def _n_topics(self, n_documents: int) -> int:
+    def _n_topics(self) -> int:
         wanted = max(_TOPICS, len(self._model.labels.names) // _LABELS_PER_TOPIC)
-        return max(2, min(wanted, _MOST_TOPICS, n_documents // _DOCUMENTS_PER_TOPIC))
+        return min(wanted, _MOST_TOPICS)
 
     def _group(self, name: str | None, words: Sequence[str], cases: list[Case]) -> UnfamiliarGroup:
         share = len(cases) / min(self.tally.unfamiliar, _SAMPLE)
