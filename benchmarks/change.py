@@ -58,7 +58,8 @@ def _with_a_new_class(train: Split, test: Split, left_out: Any) -> tuple[str, ..
     rows = _unfamiliar_rows(train.take(np.flatnonzero(np.array(train.labels) != left_out)), new_file)
     largest = rows.groups()[0]
     [(leader, count)] = Counter(new_file.labels[case.row] for case in largest.cases).most_common(1)
-    return *_verdict(rows), largest.name or "(no common theme)", f"{leader} ({count / len(largest.cases):.0%})"
+    name = largest.name or "(no common theme)"
+    return *_verdict(rows), name, f"{leader} ({count / len(largest.cases):.0%})"
 
 
 def _unfamiliar_rows(train: Split, new_file: Split) -> UnfamiliarRows:

@@ -73,7 +73,7 @@ class CaseSample:
         lots = self._random.random(len(cases))
         self._drawn += [
             (lots[place], cases[place].opening(OPENING_CHARACTERS))
-            for place in np.flatnonzero(lots < highest)
+            for place in np.flatnonzero(lots < highest).tolist()
         ]
         self._drawn.sort(key=lambda item: item[0])
         del self._drawn[self._size :]
