@@ -20,7 +20,6 @@ from topicboost.ldaboost.samples import sample_of
 from topicboost.ldaboost.strong import BoostSettings, strong_classifier
 from topicboost.ldaboost.topic_fits import fit_topics_twice
 from topicboost.ldaboost.words import all_words
-from topicboost.model.labels import Calibration
 from topicboost.model.level_features import LevelFeatures, damping
 from topicboost.model.level_scorer import LevelScorer
 from topicboost.model.model import Model
@@ -89,8 +88,8 @@ def fit_shard(
     rows = np.flatnonzero(held)
     scores = _scores(trial_sample.take(rows), trial_weights)
     unit = spread(scores) / _USUAL_SPREAD
-    slope, bend = fit_calibration(scores / unit, part.labels[rows], part.weights[rows], False)
-    calibration = Calibration(slope / unit, bend / unit)
+    fitted = fit_calibration(scores / unit, part.labels[rows], part.weights[rows], False)
+    calibration = fitted._replace(slope=fitted.slope / unit, bend=fitted.bend / unit)
     bias = calibration.scores(np.log(by_class / by_class.max()))
     return ShardFit(
         weights=weights,
