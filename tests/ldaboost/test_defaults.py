@@ -29,7 +29,7 @@ def test_every_kind_of_topic_model_gets_the_defaults_that_it_has_parameters_for(
     corpus = corpus_of(*documents())
     usual = default_topic_model(corpus).get_params()
     assert default_topic_model(corpus, SVDLDA, rank=5).get_params() == usual | {"rank": 5}
-    assert default_topic_model(corpus, PLSA).get_params() == PLSA(usual["n_components"]).get_params()
+    assert default_topic_model(corpus, PLSA).get_params() == PLSA(3, max_iter=10).get_params()
     twice = default_topic_model(corpus, LDA, n_components=2 * usual["n_components"])
     assert twice.doc_topic_prior == pytest.approx(usual["doc_topic_prior"] / 2)
 

@@ -5,6 +5,7 @@ from typing import Any
 from topicboost.corpus.corpus import Corpus
 from topicboost.topics.base import TopicModel
 from topicboost.topics.lda import LDA
+from topicboost.topics.plsa import PLSA
 
 # With less text than this for each, topics split a class by chance, and new documents fall between them.
 _TOKENS_PER_TOPIC = 15_000
@@ -26,6 +27,7 @@ def default_topic_model(corpus: Corpus, kind: type[TopicModel] = LDA, **settings
         n_topics = asked if isinstance(asked, int) else defaults["n_components"]
         defaults["doc_topic_prior"] = _between(*_TOTAL_DOCUMENT_PRIOR, corpus) / n_topics
         defaults["topic_word_prior"] = _WORD_PRIOR
+    if issubclass(kind, LDA | PLSA):
         defaults["max_iter"] = round(_between(*_SWEEPS, corpus))
     return kind(**defaults | settings)
 

@@ -20,7 +20,8 @@ from topicboost.topics.start import shard_seeds
 from topicboost.topics.svd import singular_vectors
 
 _MOST_AUTO_RANK = 1_000  # The paper's best ranks are 500 to 900, and the SVD's cost grows with the square.
-_EM_STEPS = 10  # They start from the sampler's topics, so they have little left to do.
+# EM has only the rounding to undo. More steps would also undo a start from labels, which few sweeps keep.
+_SWEEPS_PER_EM_STEP = 20
 _BLOCK_DOCUMENTS = 10_000  # The most whose fractional counts a shard holds at once.
 
 
@@ -149,7 +150,8 @@ class SVDLDA(LDA):
                 counts = counts.map(_clean_and_round, counts.share(projection), shard_seeds(counts, seed, 3))
         super()._fit(counts, groups, n_topics, seed)
         priors = Priors(self.doc_topic_prior_, self.topic_word_prior_)
-        weights, _ = fit_mixtures(counts, counts.share(self.components_.T), priors, _EM_STEPS, 0)
+        steps = max(1, self.max_iter // _SWEEPS_PER_EM_STEP)
+        weights, _ = fit_mixtures(counts, counts.share(self.components_.T), priors, steps, 0)
         sizes = (weights - np.float32(priors.word)).sum(axis=0, dtype=np.float64)
         self._keep(weights, sizes, priors.document)
         self.doc_topic_prior_ = self.space_.prior
