@@ -38,6 +38,7 @@ SOGOU_CLASSES = {name: (name,) for name in ("culture", "education", "health", "i
 LANGUAGES = {"English": ("20news", NEWS_CLASSES, 2_000), "Chinese": ("sogou", SOGOU_CLASSES, 1_000)}
 TEST_PER_CLASS, RUNS, WARM_UP_SIZE = 400, 3, 120
 SMALLER_SIZES = (2_000, 4_000)  # The largest size is all that the smallest class allows.
+SMOOTHING, LEARNING_RATE = 0.1, 0.3  # The best tried for naive Bayes and AdaBoost, on training texts.
 FLAT_POINTS = 3  # What we take "increases very slowly" to mean, from 2,000 texts to the largest size.
 
 # The paper's mean precision, in points, in English and in Chinese.
@@ -122,9 +123,10 @@ def _classifier(method: str, size: int, seed: int) -> Any:
     tfidf = TfidfTransformer(sublinear_tf=True)
     network = MLPClassifier((64,), max_iter=5, learning_rate_init=0.003, random_state=seed)
     # AdaBoost's document weights sum to 1, so the smoothing is scaled to match.
-    boosted = AdaBoostClassifier(MultinomialNB(alpha=1 / size), n_estimators=10, random_state=seed)
+    learner = MultinomialNB(alpha=SMOOTHING / size)
+    boosted = AdaBoostClassifier(learner, n_estimators=10, learning_rate=LEARNING_RATE, random_state=seed)
     makers: dict[str, Callable[[], Any]] = {
-        "naive Bayes": lambda: make_pipeline(Vectorizer(), MultinomialNB()),
+        "naive Bayes": lambda: make_pipeline(Vectorizer(), MultinomialNB(alpha=SMOOTHING)),
         "neural network": lambda: make_pipeline(Vectorizer(max_features=20_000), tfidf, network),
         "SVM": lambda: make_pipeline(Vectorizer(), tfidf, LinearSVC(random_state=seed)),
         "AdaBoost": lambda: make_pipeline(Vectorizer(), boosted),
@@ -175,8 +177,9 @@ def _verdicts(results: dict[str, list[Runs]], truth: np.ndarray, language: int) 
     claim = f"Past {SMALLER_SIZES[0]:,} texts it gains little (we take: under {FLAT_POINTS} points)"
     verdicts[claim] = f"{growth}: {to_spare.verdict()}"
     for faster, slower, claimed in TIME_CLAIMS:
-        saved = over_runs(100 * (1 - largest[faster].seconds / largest[slower].seconds))
+        saved = over_runs(np.log(largest[slower].seconds / largest[faster].seconds))
+        ratio, low, high = np.exp(-saved.mean + np.array([0, -saved.margin, saved.margin]))
         claim = f"{faster} takes {f'{claimed}% ' if claimed else ''}less time than {slower}"
-        change = f"{-saved.mean:+.0f}% ± {saved.margin:.0f}".replace("-", "−")
-        verdicts[claim] = f"{change}: {saved.verdict(claimed)}"
+        verdict = saved.verdict(-np.log(1 - claimed / 100))
+        verdicts[claim] = f"{ratio:.2f}× ({low:.2f} to {high:.2f}): {verdict}"
     return verdicts
