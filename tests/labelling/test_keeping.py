@@ -51,6 +51,8 @@ def test_an_added_file_stays_in_the_project(data, truth, tmp_path):
         (tmp_path / "bad.xlsx").write_bytes(b"PK\x03\x04 broken")
         with pytest.raises(TopicBoostError, match=r"bad\.xlsx"):
             project.files.add(tmp_path / "bad.xlsx")
+    with LabellingProject([data, more]) as project:
+        assert project.status().rows == len(truth) + 1
     more.unlink()
     with LabellingProject(data) as project:
         project.export(tmp_path / "done.csv")
@@ -141,3 +143,27 @@ def test_no_saved_label_is_lost_to_sigkill(tmp_path):
         with LabellingProject(data) as project:
             assert saved.items() <= users_labels(project).items()
     assert saved
+
+
+def test_a_category_that_a_new_file_uses_cannot_be_undone_from_under_it(project, tmp_path):
+    project.categories.add("cellar")
+    project.files.add(write_csv(tmp_path / "more.csv", [["wine racks", "Cellar"]], ["text", "label"]))
+    with pytest.raises(TopicBoostError, match="nothing to undo"):
+        project.undo()
+    assert project.status().counts["cellar"] == 1
+
+
+def test_a_write_that_the_system_cuts_short_is_refused_whole(data):
+    resource = pytest.importorskip("resource")
+    with LabellingProject(data, categories=NAMES) as project:
+        project.label(0, "space")
+        limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (project.path.stat().st_size, limits[1]))
+        try:
+            with pytest.raises(TopicBoostError, match="Not saved: the disk"):
+                project.label(range(1, 100), "garden")
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+        project.label(1, "space")
+    with LabellingProject(data) as project:
+        assert project.status().counts == {"garden": 0, "kitchen": 0, "space": 2}

@@ -203,7 +203,9 @@ def test_many_categories_and_awkward_text_on_a_dark_phone(browser, tmp_path):
 def test_another_tab_a_refusal_and_a_lost_connection(browser, data):
     LabellingProject(data, categories=NAMES).close()
     with running(data, "--no-browser") as (address, process), closing(open_page(browser, address)) as page:
-        press(page, "1")
+        row = shown_row(page)
+        page.locator(".choice").first.dblclick(delay=150)  # It labels one row, not two.
+        page.wait_for_selector(f"article:not([data-row='{row}'])")
         with closing(open_page(browser, address)) as second:
             shown_row(second)
             page.keyboard.press("1")
@@ -217,6 +219,7 @@ def test_another_tab_a_refusal_and_a_lost_connection(browser, data):
         project.rename(data.with_name("moved"))
         page.keyboard.press("1")
         expect(page.get_by_role("alert").first).to_contain_text("Not saved")
+        expect(page.locator("footer")).to_contain_text("Not saved")
         assert shown_row(page) == row
         data.with_name("moved").rename(project)
         assert press(page, "1") == row

@@ -202,7 +202,7 @@ def test_it_says_when_labels_have_stopped_paying(project, truth, monkeypatch):
     answer(project, truth, 30)  # The names alone are in no text, so the first answers add much.
     assert project.status().gain > 0.2 and not project.status().stopped_paying
     answer(project, truth, 40)
-    assert project.status().stopped_paying
+    assert project.status().stopped_paying and project.status().gain < 0.01
 
 
 def test_rows_chosen_by_hand_give_no_estimate(project, truth):

@@ -1,14 +1,16 @@
 """Choose the row to ask about, and record the user's answers."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from numbers import Integral
 from typing import Any
 
 import numpy as np
 
-from topicboost.errors import DataError
+from topicboost.errors import DataError, TopicBoostError
 from topicboost.evaluation.lottery import RANDOM_SHARE
 from topicboost.labelling.categories import Ids
+from topicboost.labelling.questions import question_about
 from topicboost.labelling.results import Question
 from topicboost.labelling.row_labels import ANSWER
 from topicboost.labelling.store import Changes, Store
@@ -30,7 +32,10 @@ class Interview:
         """The row that stands or else the next pick, of which every fourth is a random one."""
         workspace = self._workspace
         if workspace.picks is None or (workspace.snapshot.model is None and workspace.learning):
-            workspace.retrain()
+            with suppress(
+                TopicBoostError
+            ):  # Rows can be labelled with no model, and may give it what it lacks.
+                workspace.retrain()
         with self._store.lock:
             view, picks = workspace.view(), workspace.picks
             is_open = ~(view.labelling.labelled | view.labelling.skipped) & view.collection.visible
@@ -46,7 +51,7 @@ class Interview:
                 place = int(np.argmax(picks.random == random))
                 rows, how = [int(picks.rows[place])], RANDOM if picks.random[place] else ASKED
                 self._standing = (view.collection.keys[rows[0]], how)
-        return view.question(rows[0], how == RANDOM)
+        return question_about(view, rows[0], how == RANDOM)
 
     def record(self, rows: Any, ids: Ids | None, description: str) -> None:
         """Save one answer for the texts of `rows`. None skips them. In `description`, {} names them."""
@@ -68,7 +73,7 @@ class Interview:
                 }
                 if how == RANDOM and not old and view.snapshot.model is not None:
                     chosen = view.snapshot.guesses(np.array([row])).chosen[0]
-                    changes[ANSWER, key]["guess"] = np.array(view.snapshot.ids)[chosen].tolist()
+                    changes[ANSWER, key]["guess"] = view.snapshot.ids_of(chosen)
             which = f"row {rows[0] + 1:,}" if len(rows) == 1 else f"{len(rows):,} rows"
             self._store.write(changes, description.replace("{}", which, 1))
 

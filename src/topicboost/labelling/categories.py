@@ -153,17 +153,18 @@ class CategorySet(Mapping[str, list[str]]):
         A name is taken up once, so that a category stays renamed, merged or deleted when the file is reread.
         """
         fold = str if exact else label_key
-        spellings, changes, ids = self._store.records[SPELLING], {}, {}
-        known = {fold(name): seen for name, seen in spellings.items() if seen["id"] in self._records}
+        spellings, ids = self._store.records[SPELLING], {}
+        changes: dict[tuple[str, str], Any] = {}
+        known = {fold(name): seen for name, seen in spellings.items()}
         standing = {fold(name): key for key, name in self._names().items()}
         for name, keywords in written.items():
             seen = known.get(fold(name)) or {"id": standing.get(fold(name)) or _new_id(), "keywords": []}
-            record = self._records.get(seen["id"]) or _record(name, ())
+            record = changes.get((CATEGORY, seen["id"])) or self._records.get(seen["id"]) or _record(name, ())
             fresh = [keyword for keyword in keywords if keyword not in seen["keywords"]]
             changes[CATEGORY, seen["id"]] = record | {"keywords": _listed([*record["keywords"], *fresh])}
-            changes[SPELLING, name] = seen | {"keywords": [*seen["keywords"], *fresh]}
+            known[fold(name)] = changes[SPELLING, name] = seen | {"keywords": [*seen["keywords"], *fresh]}
             ids[name] = seen["id"]
-        self._store.write(changes)
+        self._store.write(changes, final=True)
         return ids
 
 

@@ -57,7 +57,10 @@ def read_files(data: Sequence[StrPath], store: Store, options: InputOptions) -> 
     for path in {Path(path).resolve(): path for path in data}.values():
         source = options.open(path, "optional", trained=files[0].source.columns if files else columns)
         files.append(DataFile.read(source, Path(path).resolve().name))
-    return files + [read_copy(name, content, files[0]) for name, content in store.files()]
+    named = {file.name for file in files}  # A file that was added and is now named is read only once.
+    return files + [
+        read_copy(name, content, files[0]) for name, content in store.files() if name not in named
+    ]
 
 
 def read_copy(name: str, content: bytes, like: DataFile) -> DataFile:

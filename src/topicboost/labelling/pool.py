@@ -6,6 +6,8 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from scipy.sparse import csr_array
+from sklearn.preprocessing import normalize
 
 from topicboost.corpus.corpus import Corpus
 from topicboost.corpus.from_files import with_columns
@@ -19,6 +21,7 @@ from topicboost.model.scorer import Inputs
 from topicboost.parallel.shards import Shards
 from topicboost.pretrained import open_encoder
 from topicboost.review.ranking import Candidates
+from topicboost.topics.function_words import function_word_keys
 
 # More unlabelled rows than this add little accuracy, and would slow every retraining.
 SAMPLE_ROWS, _SAMPLE_TOKENS = 10_000, 4_000_000
@@ -45,7 +48,7 @@ class Pool:
         _, texts, copies = np.unique(self._whole.fingerprints, return_inverse=True, return_counts=True)
         self.copies = copies[texts]  # how many rows each one stands for
         self.sample_inputs = self.inputs(self.sample)
-        self._words = Candidates(self.sample_inputs).words if self.encoder is None else None
+        self._words = _content_words(self.sample_inputs) if self.encoder is None else None
 
     def inputs(self, rows: np.ndarray) -> Inputs:
         """These rows as a model scores them."""
@@ -94,3 +97,10 @@ class Pool:
                     self._vectors[missing] = self.encoder.encode(self._whole.texts[missing].tolist())
                     self._encoded[missing] = True
         return self._vectors[rows]
+
+
+def _content_words(inputs: Inputs) -> csr_array:
+    """Unit TF-IDF rows without function words, which would make short texts alike for their phrasing."""
+    candidates = Candidates(inputs)
+    is_content = ~np.isin(candidates.keys, function_word_keys(inputs.tokens))
+    return csr_array(normalize(candidates.words[:, is_content]) if is_content.any() else candidates.words)

@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Self
 
-import numpy as np
-
 from topicboost.atomic import StrPath, check_output
 from topicboost.ensemble.categories import as_categories
 from topicboost.errors import DataError, SettingError
@@ -106,11 +104,12 @@ class LabellingProject:
     @property
     def multilabel(self) -> bool:
         """Whether a row may have several categories, or none. Set it to allow that."""
-        return self._store.records[SETTING].get("multilabel", False) or self._has_multilabel_rows()
+        allowed = self._store.records[SETTING].get("multilabel", False)
+        return allowed or self._workspace.view().labelling.multilabel
 
     @multilabel.setter
     def multilabel(self, allowed: bool) -> None:
-        if not allowed and self._has_multilabel_rows():
+        if not allowed and self._workspace.view().labelling.multilabel:
             raise SettingError("Some rows have several categories, or none. Give each of them one first.")
         step = "Allowed several categories a row" if allowed else "Allowed one category a row"
         self._store.write({(SETTING, "multilabel"): bool(allowed) or None}, step)
@@ -124,7 +123,15 @@ class LabellingProject:
         return self._interview.next_question()
 
     def label(self, rows: int | Sequence[int], labels: str | Sequence[str]) -> None:
-        """Give one or several `rows`, and all copies of their texts, a category or a list of them."""
+        """Label rows, and all copies of their texts.
+
+        Parameters
+        ----------
+        rows : int or sequence of int
+            Places among the rows of all files, from 0.
+        labels : str or sequence of str
+            A category or, in a multi-label project, any number of them.
+        """
         names = [labels] if isinstance(labels, str) else list(labels)
         with self._store.lock:
             ids = tuple(dict.fromkeys(map(self.categories._id_of, names)))
@@ -147,10 +154,24 @@ class LabellingProject:
     def search(
         self, query: str = "", *, category: str | None = None, source: str | None = None, n: int = 50
     ) -> tuple[ResultList[ListedRow], int]:
-        """Give the first `n` different texts that hold each word of `query`, and how many there are in all.
+        """Find rows, with no text twice.
 
-        `category` keeps those with that label, the model's surest first. `source` keeps those that were
-        labelled by the "user", in a "file" or by the "model", or that were "skipped".
+        Parameters
+        ----------
+        query : str, optional
+            Words that the text must hold, in any case and order.
+        category : str, optional
+            A label that the rows must have. The model's come first, from the surest.
+        source : {"user", "file", "model", "skipped"}, optional
+            Who labelled them.
+        n : int, default=50
+            The most rows to list.
+
+        Returns
+        -------
+        rows : ResultList of ListedRow
+        total : int
+            How many match in all.
         """
         check_how_many(n)
         if source not in (None, *SOURCES):
@@ -199,9 +220,8 @@ class LabellingProject:
         """Write the HTML report on the up-to-date model and all rows."""
         check_output(path, [*self._data, self.path])
         view = self._workspace.retrain()
-        model, rows = _required(view.snapshot.model), np.arange(view.collection.n_rows)
-        documents = view.collection.documents.take(rows.tolist())
-        write_report(model, documents, path=path, title=", ".join(self.files))
+        documents = view.collection.documents.take(range(view.collection.n_rows))
+        write_report(_required(view.snapshot.model), documents, path=path, title=", ".join(self.files))
 
     def close(self) -> None:
         """Let go of the project file. Everything is saved already."""
@@ -213,11 +233,6 @@ class LabellingProject:
 
     def __exit__(self, *error: object) -> None:
         self.close()
-
-    def _has_multilabel_rows(self) -> bool:
-        labelling = self._workspace.view().labelling
-        codes = [code for code, ids in enumerate(labelling.sets) if ids is not None and len(ids) != 1]
-        return bool(codes) and bool(np.isin(labelling.codes, codes).any())
 
 
 def _required(model: Model | None) -> Model:

@@ -152,7 +152,7 @@ class ProjectStatus(NamedTuple):
     gain : float or None
         About how much accuracy the last 100 answers added. None until there have been as many.
     stopped_paying : bool
-        Whether that gain is under one point.
+        Whether that gain is under one point, or the estimate is 98% or more.
     learning : bool
         Whether the model has yet to learn from the latest changes.
 

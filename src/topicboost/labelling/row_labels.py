@@ -28,6 +28,11 @@ class Labelling(NamedTuple):
         """The mask of the rows that have a label."""
         return np.array([ids is not None for ids in self.sets])[self.codes]
 
+    @property
+    def multilabel(self) -> bool:
+        """Whether any row has several labels, or is labelled as having none."""
+        return bool(np.array([ids is not None and len(ids) != 1 for ids in self.sets])[self.codes].any())
+
     def of(self, row: int) -> Ids | None:
         """One row's categories."""
         return self.sets[self.codes[row]]
@@ -52,10 +57,10 @@ class RowLabels:
         self._code_of: dict[Ids | None, int] = {None: _NONE}
         self._from_files = np.full(len(collection), _NONE, np.int32)
         self._answered = np.full(len(collection), -1, np.int32)
-        self.take_up_files()
+        self._take_up_files()
         self.update(answers)
 
-    def take_up_files(self) -> None:
+    def _take_up_files(self) -> None:
         """Make a category of each label that the files hold."""
         files = self._collection.files
         rows = [row for file in files for row in file.labels]

@@ -76,6 +76,10 @@ class Snapshot:
         id_of = {name: key for key, name in self.data.names.items()}
         return [id_of[str(name)] for name in self.model.labels.names] if self.model else []
 
+    def ids_of(self, chosen: np.ndarray) -> list[str]:
+        """The categories of a mask of the model's classes."""
+        return [self.ids[column] for column in np.flatnonzero(chosen).tolist()]
+
     def picks(self, labelling: Labelling) -> Picks:
         """The rows most worth asking about, of those that are still open in `labelling`."""
         sample = self.pool.sample

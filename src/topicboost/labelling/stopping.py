@@ -24,6 +24,7 @@ from topicboost.model.answers import confidences
 CHECKPOINT = "checkpoint"
 WINDOW = 100  # answers, over which a gain is measured
 LEAST_GAIN = 0.01  # in accuracy. Under this, a further hundred answers are seldom worth their time.
+_NEARLY_RIGHT = 0.98  # From this accuracy, there is too little left to gain to wait for a whole window.
 _SPACING = 10  # answers between checkpoints
 _PROBES, _PROBE_KEY = 1_000, 10  # Rows that give the gain to about 0.2 points, and the digits that name one.
 _LEAST_RANDOM = 5  # checks, before an estimate is shown
@@ -37,10 +38,14 @@ def status_of(view: View, answers: int, store: Store, learning: bool) -> Project
     labelled = labelling.labelled & visible
     counts, estimate = labelling.counts(labelled), honest_estimate(view.snapshot)
     checkpoints = sorted((int(key), own) for key, own in store.records[CHECKPOINT].items())
-    history = [(count, *own["estimate"]) for count, own in checkpoints if own["estimate"] and count < answers]
+    history: list[Any] = [
+        (count, *own["estimate"]) for count, own in checkpoints if own["estimate"] and count < answers
+    ]
     if estimate is not None:
         history.append((answers, estimate.accuracy, estimate.low, estimate.high))
     gain = checkpoints[-1][1].get("gain") if checkpoints else None
+    checked = estimate is not None and (estimate.random >= _LATEST_CHECKS or estimate.low >= _NEARLY_RIGHT)
+    nearly_right = estimate is not None and checked and estimate.accuracy >= _NEARLY_RIGHT
     return ProjectStatus(
         rows=view.collection.n_rows,
         by_user=int((labelled & labelling.by_user).sum()),
@@ -52,7 +57,7 @@ def status_of(view: View, answers: int, store: Store, learning: bool) -> Project
         estimate=estimate,
         history=history,
         gain=gain,
-        stopped_paying=gain is not None and gain < LEAST_GAIN,
+        stopped_paying=nearly_right or (gain is not None and gain < LEAST_GAIN),
         learning=learning,
     )
 
@@ -96,10 +101,10 @@ def checkpoint_changes(
     place_of = {collection.keys[sample[place]][:_PROBE_KEY]: place for place in open_places}
     probes = sorted(place_of)[:_PROBES]
     chosen = snapshot.model.labels.chosen(snapshot.probabilities[[place_of[key] for key in probes]])
-    ids, estimate = np.array(snapshot.ids), honest_estimate(snapshot)
-    record = {
+    estimate = honest_estimate(snapshot)
+    record: dict[str, Any] = {
         "estimate": estimate and [estimate.accuracy, estimate.low, estimate.high],
-        "guesses": {key: ids[row].tolist() for key, row in zip(probes, chosen, strict=True)},
+        "guesses": {key: snapshot.ids_of(row) for key, row in zip(probes, chosen, strict=True)},
     }
     start = max((count for count in earlier if count <= answers - WINDOW), default=None)
     if start is not None and "guesses" in earlier[start]:

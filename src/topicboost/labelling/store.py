@@ -85,8 +85,11 @@ class Store:
             self.records[kind][json.loads(key)] = json.loads(value)
         self.last_step = self._last_step()
 
-    def write(self, changes: Changes, description: str | None = None) -> None:
-        """Save `changes`, or none of them. With a `description`, they are a step that `undo` takes back."""
+    def write(self, changes: Changes, description: str | None = None, final: bool = False) -> None:
+        """Save `changes`, or none of them. With a `description`, they are a step that `undo` takes back.
+
+        `final` changes build on the steps so far, which can then no longer be undone.
+        """
         with self.lock:
             changes = {
                 (kind, key): new for (kind, key), new in changes.items() if new != self.records[kind].get(key)
@@ -94,6 +97,8 @@ class Store:
             if not changes:
                 return
             with self._transaction() as run:
+                if final:
+                    run("DELETE FROM steps")
                 if description is not None:
                     replaced = [(kind, key, self.records[kind].get(key)) for kind, key in changes]
                     values = json.dumps(description), json.dumps(replaced)

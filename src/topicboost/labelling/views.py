@@ -1,27 +1,21 @@
-"""Rows as the user sees them: in lists, and one at a time with the model's reasons."""
+"""Rows with their labels as the user sees them: the user's, the file's or the model's."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import islice
 
 import numpy as np
 
 from topicboost.labelling.categories import Ids
 from topicboost.labelling.collection import BY_MODEL, Collection
-from topicboost.labelling.results import ListedRow, Piece, Question
+from topicboost.labelling.results import ListedRow
 from topicboost.labelling.row_labels import Labelling
 from topicboost.labelling.snapshot import Snapshot
-from topicboost.model.explanation import Evidence
 from topicboost.report import mail
-from topicboost.text.documents import Documents
 
 BY_USER, BY_FILE, SKIPPED = "user", "file", "skipped"
 SOURCES = (BY_USER, BY_FILE, BY_MODEL, SKIPPED)
 _LINE_CHARACTERS = 300
-_SHOWN_CHARACTERS = 10_000  # Of each field: ten minutes' reading, and quick to explain.
-_LIKELY, _EXPLAINED, _WORDS = 5, 3, 4  # categories, those of them that come with words, and words for each
-_SIMILAR = 5
-_FAINTEST = 0.35  # of the strongest word's weight. Fainter ones are mostly function words.
+_READ_CHARACTERS = 10_000  # of a field, for its line. A mail's headers may come first.
 
 
 @dataclass(frozen=True)
@@ -41,7 +35,7 @@ class View:
     def line(self, row: int) -> str:
         """The row's opening, on one line."""
         fields = self.collection.fields_of(row).values()
-        text = " — ".join(mail.one_line(field[:_SHOWN_CHARACTERS]) for field in fields)
+        text = " — ".join(mail.one_line(field[:_READ_CHARACTERS]) for field in fields)
         return text if len(text) <= _LINE_CHARACTERS else f"{text[:_LINE_CHARACTERS]}…"
 
     def final_labels(self, rows: np.ndarray) -> list[tuple[list[str], str, float | None]]:
@@ -60,7 +54,7 @@ class View:
             known: dict[bytes, list[str]] = {}
             for number, place in enumerate(guessed.tolist()):
                 if (key := packed[number].tobytes()) not in known:
-                    known[key] = self.named(np.array(snapshot.ids)[guesses.chosen[number]].tolist())
+                    known[key] = self.named(snapshot.ids_of(guesses.chosen[number]))
                 found[place] = (known[key], BY_MODEL, float(guesses.confidences[number]))
         return found
 
@@ -69,63 +63,6 @@ class View:
         rows = np.asarray(rows, np.int64)
         labels = self.final_labels(rows)
         return [ListedRow(row, self.line(row), *own) for row, own in zip(rows.tolist(), labels, strict=True)]
-
-    def question(self, row: int, random: bool) -> Question:
-        """One row to label. A random check shows nothing of what the model thinks."""
-        whole = self.collection.documents.take([row])
-        document = Documents([part[:_SHOWN_CHARACTERS] for part in whole.parts], whole.width, whole.fields)
-        text, model = document[0], self.snapshot.model
-        suggested: list[str] = []
-        likely: dict[str, tuple[float, list[str]]] = {}
-
-        def pieces(start: int, end: int) -> Iterable[Piece]:
-            return [(text[start:end], 0.0)]
-
-        if model is not None and not random:
-            probabilities = self.snapshot.pool.probabilities(model, np.array([row]))
-            suggested = self.named(
-                np.array(self.snapshot.ids)[model.labels.chosen(probabilities)[0]].tolist()
-            )
-            for column in np.argsort(-probabilities[0], kind="stable")[:_LIKELY].tolist():
-                names = self.named([self.snapshot.ids[column]])
-                if not names or names[0] in likely:  # It was deleted or merged since the model was trained.
-                    continue
-                words = []
-                if len(likely) < _EXPLAINED:
-                    why = model.explain(document, model.labels.names[column])
-                    words = _telling_words(why.words)
-                    if not likely:
-                        pieces = why.pieces  # type: ignore[assignment]
-                likely[names[0]] = (float(probabilities[0, column]), words)
-
-        last_field = len(text) - len(document.parts[-1])
-        body = last_field + mail.body_start(document.parts[-1])
-        title_end = len(document.parts[0]) if document.width > 1 else 0
-        if body == last_field:
-            last_field = body = min(len(text), title_end + bool(title_end))
-        spans = [(0, title_end), (last_field, body), (body, len(text))]
-        title, headers, rest = ([piece for piece in pieces(*span) if piece[0]] for span in spans)
-        return Question(
-            row=row,
-            random=random,
-            title=title,
-            headers=headers,
-            body=rest,
-            cut_short=document.parts != whole.parts,
-            suggested=suggested,
-            likely=[(name, *own) for name, own in likely.items()],
-            similar=[] if random else self.listed(list(islice(self._similar(row), _SIMILAR))),
-            copies=len(self.collection.rows_of[self.collection.keys[row]]),
-        )
-
-    def _similar(self, row: int) -> Iterable[int]:
-        """Rows like this one that are still open, with no text twice."""
-        rows, keys = self.snapshot.pool.alike(row), self.collection.keys
-        seen = {keys[row]}
-        for other in rows[~(self.labelling.labelled | self.labelling.skipped)[rows]].tolist():
-            if keys[other] not in seen:
-                seen.add(keys[other])
-                yield other
 
     def search(self, query: str, category: str | None, source: str | None) -> np.ndarray:
         """The rows that match. Within a category, the model's come first, from the surest."""
@@ -148,15 +85,3 @@ class View:
         chosen, sure = self.snapshot.guesses(guessed)
         places = np.flatnonzero(chosen[:, columns].any(axis=1))
         return np.concatenate([guessed[places[np.argsort(-sure[places], kind="stable")]], given])
-
-
-def _telling_words(evidence: list[Evidence]) -> list[str]:
-    """The few words that are strong evidence, each once, and without punctuation or whole phrases of them."""
-    named = [item for item in evidence if item.weight > 0 and any(map(str.isalnum, item.name))]
-    words: list[str] = []
-    for item in named:
-        if item.weight < _FAINTEST * named[0].weight or len(words) == _WORDS:
-            break
-        if not any(word.casefold() in item.name.casefold() for word in words):
-            words.append(item.name)
-    return words

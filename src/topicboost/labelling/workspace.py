@@ -3,7 +3,7 @@
 import contextvars
 import logging
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from topicboost.errors import TopicBoostError
@@ -35,7 +35,7 @@ class Workspace:
         self.problem: str | None = None  # why the last training in the background failed
         self._changed = threading.Event()
 
-    def load(self, files: Sequence[DataFile], before_use: Any = lambda: None) -> None:
+    def load(self, files: Sequence[DataFile], before_use: Callable[[], None] = lambda: None) -> None:
         """Work on these files from now on. `before_use` is called once they have proved usable."""
         with self.busy:
             with self._store.lock:

@@ -1,7 +1,7 @@
 // The Categories screen: the collection's topics, beside the categories that the user has made.
 
 import { categoryList } from "./category-list.js";
-import { button, counted, el, fill, form, redraw, tag, textBox } from "./dom.js";
+import { button, counted, el, empty, fill, form, redraw, tag, textBox } from "./dom.js";
 import { change, load } from "./messages.js";
 import { ask, state } from "./server.js";
 
@@ -20,7 +20,11 @@ export function categoryNames() {
 
 function topicCard(topic) {
   const keywords = topic.words.slice(0, KEYWORDS);
-  const name = textBox({ list: "category-names", placeholder: "Name it", "aria-label": `A category for ${topic.name}` });
+  const name = textBox({
+    list: "category-names",
+    placeholder: "Name it",
+    "aria-label": `A category for ${topic.name}`,
+  });
   const foot = el("div.foot");
 
   async function add() {
@@ -35,7 +39,9 @@ function topicCard(topic) {
   }
 
   function update() {
-    const used = state.categories.find((own) => keywords.length && keywords.every((word) => own.keywords.includes(word)));
+    const used = state.categories.find(
+      (own) => keywords.length && keywords.every((word) => own.keywords.includes(word)),
+    );
     node.classList.toggle("used", Boolean(used));
     redraw(foot, used?.name ?? null, () =>
       used ? el("p", {}, "✓ In ", tag(used.name)) : form("form.row", add, name, el("button", {}, "Add")),
@@ -63,12 +69,27 @@ export function categoriesScreen() {
 
   function showTopics(size) {
     load(topics, "Finding the topics of your rows…", async () => {
-      if (size || known.rows !== state.rows) known = { rows: state.rows, topics: await ask("topics", { n_topics: size }) };
+      if (size || known.rows !== state.rows)
+        known = { rows: state.rows, topics: await ask("topics", { n_topics: size }) };
       const count = size ?? known.topics.length;
-      const resize = (text, to) => button(text, () => showTopics(to), { disabled: to < FEWEST_TOPICS || to > MOST_TOPICS });
-      fill(sizing, resize("Fewer topics", Math.round(count / TOPIC_STEP)), resize("More topics", Math.ceil(count * TOPIC_STEP)));
+      const resize = (text, to) =>
+        button(text, () => showTopics(to), { disabled: to < FEWEST_TOPICS || to > MOST_TOPICS });
+      fill(
+        sizing,
+        resize("Fewer topics", Math.round(count / TOPIC_STEP)),
+        resize("More topics", Math.ceil(count * TOPIC_STEP)),
+      );
       cards = known.topics.map(topicCard);
-      return el("ul.plain.topics", {}, cards.map((card) => card.node));
+      if (!cards.length)
+        return empty(
+          "No topics were found",
+          el("p", {}, "The rows have too few words in common. Type your own categories."),
+        );
+      return el(
+        "ul.plain.topics",
+        {},
+        cards.map((card) => card.node),
+      );
     });
   }
 
@@ -77,7 +98,11 @@ export function categoriesScreen() {
     "section",
     {},
     el("div.heading", {}, el("h2", {}, "What your rows are about"), sizing),
-    el("p.quiet", {}, "Name a topic to make it a category. Give several topics one name to merge them, and ignore the rest."),
+    el(
+      "p.quiet",
+      {},
+      "Name a topic to make it a category. Give several topics one name to merge them, and ignore the rest.",
+    ),
     topics,
   );
   return {

@@ -1,6 +1,18 @@
 // The user's categories: add one, and rename, merge or delete it.
 
-import { button, counted, el, field, form, keywordsIn, link, number, redraw, showDialog, textBox } from "./dom.js";
+import {
+  button,
+  counted,
+  el,
+  field,
+  form,
+  keywordsIn,
+  link,
+  number,
+  redraw,
+  showDialog,
+  textBox,
+} from "./dom.js";
 import { change } from "./messages.js";
 import { state } from "./server.js";
 
@@ -36,15 +48,30 @@ export function editCategory({ name, keywords, count }, done) {
       saveEdits,
       field("Name", newName),
       field("Keywords, with commas between them", words),
-      el("div.row", {}, el("button.primary", {}, "Save"), button("Cancel", () => dialog.close())),
+      el(
+        "div.row",
+        {},
+        el("button.primary", {}, "Save"),
+        button("Cancel", () => dialog.close()),
+      ),
     ),
     problem,
     others.length > 0 &&
-      form("form.row.ruled", () => apply("merge-category", { into: target.value }), field("Merge into", target), el("button", {}, "Merge")),
+      form(
+        "form.row.ruled",
+        () => apply("merge-category", { into: target.value }),
+        field("Merge into", target),
+        el("button", {}, "Merge"),
+      ),
     el(
       "div.row.ruled",
       {},
-      el("p.quiet.small", {}, count ? `Deleting it takes this label off ${counted(count, "row")}. ` : "", "You can undo each of these."),
+      el(
+        "p.quiet.small",
+        {},
+        count ? `Deleting it takes this label off ${counted(count, "row")}. ` : "",
+        "You can undo each of these.",
+      ),
       button("Delete", () => apply("delete-category", {}), { class: "danger" }),
     ),
   );
@@ -73,18 +100,25 @@ export function categoryList() {
   }
 
   function item(category) {
-    const edit = () => editCategory(category, () => document.getElementById("screen").focus({ preventScroll: true }));
+    const edit = () =>
+      editCategory(category, () => document.getElementById("screen").focus({ preventScroll: true }));
     return el(
       "li",
       {},
-      el("div", {}, el("bdi", {}, category.name), el("div.quiet.small.one-line", { dir: "auto" }, category.keywords.join(", "))),
+      el(
+        "div",
+        {},
+        el("bdi", {}, category.name),
+        el("div.quiet.small.one-line", { dir: "auto" }, category.keywords.join(", ")),
+      ),
       category.count > 0 && el("span.quiet.small", { title: "Labelled rows" }, number(category.count)),
       button("Edit", edit, { "aria-label": `Edit ${category.name}` }),
     );
   }
 
   function nextStep() {
-    if (state.categories.length < 2) return el("p.quiet.small", {}, "Make at least two categories to start labelling.");
+    if (state.categories.length < 2)
+      return el("p.quiet.small", {}, "Make at least two categories to start labelling.");
     const start = link("label", state.answers ? "Go on labelling" : "Start labelling");
     start.id = "start";
     return start;
@@ -106,7 +140,12 @@ export function categoryList() {
     total,
     el("h2", {}, "Your categories"),
     list,
-    form("form.ruled", add, field("New category", name), el("div.row", {}, field("Keywords (optional)", keywords), el("button", {}, "Add"))),
+    form(
+      "form.ruled",
+      add,
+      field("New category", name),
+      el("div.row", {}, field("Keywords (optional)", keywords), el("button", {}, "Add")),
+    ),
     el("label.check.ruled", {}, several, "A row can have several categories"),
     next,
   );

@@ -65,7 +65,11 @@ export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ?
 // A model is never quite certain, so nothing is rounded up to 100%.
 export const percent = (share) => `${Math.min(Math.round(100 * share), share < 1 ? 99 : 100)}%`;
 export const folded = (text) => text.normalize("NFKC").toLowerCase().trim();
-export const keywordsIn = (text) => text.split(/[,;，、；،\n]/).map((word) => word.trim()).filter(Boolean);
+export const keywordsIn = (text) =>
+  text
+    .split(/[,;，、；،\n]/)
+    .map((word) => word.trim())
+    .filter(Boolean);
 
 /** Show a modal dialog, which is removed when it closes. */
 export function showDialog(heading, ...children) {

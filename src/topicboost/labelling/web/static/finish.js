@@ -6,7 +6,11 @@ import { accuracySentence } from "./progress.js";
 import { download, state, upload } from "./server.js";
 
 const DOWNLOADS = [
-  ["labelled.xlsx", "Excel workbook", "Every row as it came, with its label, who gave it, and the confidence."],
+  [
+    "labelled.xlsx",
+    "Excel workbook",
+    "Every row as it came, with its label, who gave it, and the confidence.",
+  ],
   ["labelled.csv", "CSV file", "The same table, for any other program."],
   ["report.html", "Report", "One page about the categories, to send to a colleague. It quotes some rows."],
   ["model.topicboost", "Model", "Labels other files without this page, by the command topicboost predict."],
@@ -37,12 +41,26 @@ function downloadItem([name, title, explanation], place) {
     return ["Downloaded as ", el("bdi", {}, saved)];
   }
   const attributes = { class: place ? null : "primary", "aria-label": `Download the ${title}` };
-  const control = button("Download", () => attempt(control, status, "Labelling every row…", fetchFile), attributes);
-  return el("li", {}, el("div", {}, el("h3", {}, title), el("div.quiet.small", {}, explanation), status), control);
+  const control = button(
+    "Download",
+    () => attempt(control, status, "Labelling every row…", fetchFile),
+    attributes,
+  );
+  return el(
+    "li",
+    {},
+    el("div", {}, el("h3", {}, title), el("div.quiet.small", {}, explanation), status),
+    control,
+  );
 }
 
 function summary() {
-  const figure = (count, name) => el("div.card", {}, el("dt.quiet.small", {}, name), el("dd.value", {}, number(count)));
+  const figure = (count, name) =>
+    el("div.card", {}, el("dt.quiet.small", {}, name), el("dd.value", {}, number(count)));
+  const skipped =
+    state.estimate &&
+    state.skipped > 0 &&
+    ` The model also labels the ${counted(state.skipped, "row")} that you skipped, where it may do worse.`;
   const hasModel = state.categories.length >= 2;
   return [
     el(
@@ -53,7 +71,15 @@ function summary() {
       state.from_files > 0 && figure(state.from_files, "Labelled in the file"),
       figure(hasModel ? state.unlabelled : 0, "Labelled by the model"),
     ),
-    hasModel ? el("p.verdict", {}, accuracySentence()) : el("p.notice", {}, "The model labels nothing until you ", el("a", { href: "#categories" }, "make two categories"), "."),
+    hasModel
+      ? el("p.verdict", {}, accuracySentence(), skipped)
+      : el(
+          "p.notice",
+          {},
+          "The model labels nothing until you ",
+          el("a", { href: "#categories" }, "make two categories"),
+          ".",
+        ),
   ];
 }
 
@@ -77,7 +103,8 @@ export function finishScreen() {
     const [file] = chooser.files;
     alertOf("refusal", null);
     await attempt(add, status, `Reading ${file.name}…`, async () => {
-      if (file.size > MOST_BYTES) throw new Error("This file is over 200 MB. Name it after the others in the command.");
+      if (file.size > MOST_BYTES)
+        throw new Error("This file is over 200 MB. Name it after the others in the command.");
       await upload(file);
       return `Added ${file.name}. Its rows will be in your downloads.`;
     });
@@ -85,9 +112,15 @@ export function finishScreen() {
   }
 
   function update() {
-    redraw(figures, [state.rows, state.by_user, state.unlabelled, state.estimate, state.categories.length], summary);
+    redraw(
+      figures,
+      [state.rows, state.by_user, state.unlabelled, state.estimate, state.categories.length],
+      summary,
+    );
     redraw(files, state.files, () => state.files.map(fileItem));
-    redraw(notes, state.notes, () => [...state.notes, `Your work is kept in ${state.project}.`].map((note) => el("p", {}, note)));
+    redraw(notes, state.notes, () =>
+      [...state.notes, `Your work is kept in ${state.project}.`].map((note) => el("p", {}, note)),
+    );
   }
 
   const node = el(
@@ -100,7 +133,11 @@ export function finishScreen() {
       "section",
       {},
       el("div.heading", {}, el("h2", {}, "Files in this project"), add, chooser),
-      el("p.quiet", {}, "When more rows arrive, add their file. The model labels them with what it has learned."),
+      el(
+        "p.quiet",
+        {},
+        "When more rows arrive, add their file. The model labels them with what it has learned.",
+      ),
       status,
       el("div.card", {}, files, el("details", {}, el("summary.small", {}, "What was read"), notes)),
     ),

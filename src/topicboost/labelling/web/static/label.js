@@ -8,13 +8,16 @@ import { rowList, showWholeText } from "./rows.js";
 import { ask, state } from "./server.js";
 
 const SHADES = 3; // The style sheet has as many strengths of a colour.
+const FAINTEST = 0.15; // of the strongest word's weight
 const PATIENCE_MS = 300; // A shorter wait is better left unmarked than flashed at.
 const WHY_RANDOM =
   "This row was drawn at random, to measure how often the model is right. Its guess is hidden, so that it cannot sway you.";
 
 /** Only the evidence for the likeliest label is marked, as both kinds together would be hard to read. */
 function marked(pieces) {
-  return pieces.map(([text, weight]) => (weight > 0 ? el(`mark.for${Math.ceil(weight * SHADES)}`, {}, text) : text));
+  return pieces.map(([text, weight]) =>
+    weight > FAINTEST ? el(`mark.for${Math.ceil(weight * SHADES)}`, {}, text) : text,
+  );
 }
 
 function textOf(question) {
@@ -30,10 +33,19 @@ function textOf(question) {
 }
 
 function nothingLeft() {
-  const skipped = el("a", { href: "#search?source=skipped" }, `the ${counted(state.skipped, "row")} that you skipped`);
+  const skipped = el(
+    "a",
+    { href: "#search?source=skipped" },
+    `the ${counted(state.skipped, "row")} that you skipped`,
+  );
   return empty(
     "There is nothing left to ask",
-    el("p", {}, "Each row has a label, was skipped, or is a copy of one that has. ", state.skipped > 0 && ["You can look at ", skipped, "."]),
+    el(
+      "p",
+      {},
+      "Each row has a label, was skipped, or is a copy of one that has. ",
+      state.skipped > 0 && ["You can look at ", skipped, "."],
+    ),
     link("finish", "Finish"),
   );
 }
@@ -64,13 +76,28 @@ export function labelScreen() {
     const card = el(
       "article.card.question",
       { tabindex: -1, "aria-label": `Row ${question.row + 1}`, "data-row": question.row },
-      el("div.heading", {}, el("h2.quiet.small", {}, `Row ${number(question.row + 1)}`, copies), button(["Skip ", key("→")], skip)),
+      el(
+        "div.heading",
+        {},
+        el("h2.quiet.small", {}, `Row ${number(question.row + 1)}`, copies),
+        button(["Skip ", key("→")], skip),
+      ),
       question.random && el("p.check-note.small", {}, el("strong", {}, "Spot check. "), WHY_RANDOM),
       textOf(question),
       choices.node,
     );
-    const others = el("section.card.similar", {}, el("div.heading", {}, el("h2", {}, "Similar rows"), similar.tickAll));
-    others.append(el("p.quiet.small", {}, "Those that you tick get the same answer."), similar.node);
+    const heading = el(
+      "h2",
+      {},
+      "Similar rows ",
+      el("span.quiet.small", {}, "Those that you tick get the same answer."),
+    );
+    const others = el(
+      "section.card.similar",
+      {},
+      el("div.heading", {}, heading, similar.tickAll),
+      similar.node,
+    );
     current = { card, choices, similar, skip };
     return [card, question.similar.length > 0 && others];
   }
@@ -82,14 +109,18 @@ export function labelScreen() {
       const question = await ask("next").finally(() => clearTimeout(slow));
       return question ? show(question) : nothingLeft();
     });
-    current?.card.focus({ preventScroll: true });
+    // With the focus on a long text, the arrow keys scroll it.
+    (work.querySelector(".document.long") ?? current?.card)?.focus({ preventScroll: true });
     if (work.isConnected) scrollTo(0, 0);
   }
 
   function onkey(event, undo) {
     if (!current) return;
     const typing = event.target.matches("input[type=text]") && event.target.value;
-    const tickAll = current.similar.toggleAll;
+    const tickAll = () => {
+      current.similar.toggleAll();
+      current.similar.node.scrollIntoView({ block: "nearest" });
+    };
     const action = typing ? null : { ArrowRight: current.skip, ArrowLeft: undo, "+": tickAll }[event.key];
     if (!action) return current.choices.onkey(event);
     event.preventDefault();

@@ -3,10 +3,10 @@
 // A screen is a function that gives {node, update, onkey, undone}. All but `node` are optional.
 
 import { categoriesScreen } from "./categories.js";
-import { busy, button, el, fill, redraw, showDialog } from "./dom.js";
+import { busy, button, el, fill, showDialog } from "./dom.js";
 import { finishScreen } from "./finish.js";
 import { labelScreen } from "./label.js";
-import { alertOf, change, showSaved } from "./messages.js";
+import { alertOf, change, showLastStep, showSaved } from "./messages.js";
 import { searchScreen } from "./search.js";
 import { ask, events, poll, state } from "./server.js";
 import { tidyScreen } from "./tidy.js";
@@ -48,11 +48,12 @@ function showState() {
   document.getElementById("title").textContent = files;
   document.title = `${files} · topicboost`;
   undoButton.disabled = !state.last_step;
-  redraw(document.getElementById("saved"), state.last_step, () => []);
-  if (document.getElementById("saved").textContent === "") {
-    showSaved(state.last_step ? `Saved. ${state.last_step.description}.` : "Your work is saved as you go.");
-  }
-  alertOf("training", state.problem && `The model could not learn from your latest changes. ${state.problem}`);
+  undoButton.title = state.last_step?.description ?? "";
+  if (!screen) showLastStep();
+  alertOf(
+    "training",
+    state.problem && `The model could not learn from your latest changes. ${state.problem}`,
+  );
   if (screen) screen.update?.();
   else showScreen();
 }
@@ -94,6 +95,12 @@ events.addEventListener("state", showState);
 events.addEventListener("connection", showConnection);
 addEventListener("hashchange", () => state && showScreen());
 addEventListener("keydown", onKey);
+// The next row arrives between the two clicks of a double click, and must not get the second.
+main.addEventListener(
+  "click",
+  (event) => event.detail > 1 && event.target.closest("article button") && event.stopPropagation(),
+  true,
+);
 undoButton.addEventListener("click", undo);
 fill(main, busy("Opening your project…"));
 ask("claim").catch(() => {}); // The failure has been announced, and polling tries again.

@@ -1,7 +1,7 @@
 // What was saved and what was not. Nothing is shown as saved until the server has said that it is on disk.
 
 import { busy, button, el, fill, redraw } from "./dom.js";
-import { ConnectionError, save } from "./server.js";
+import { ConnectionError, save, state } from "./server.js";
 
 const alerts = { connection: null, training: null, refusal: null };
 const UNCONFIRMED = "Your last change was not confirmed as saved. Please make it again.";
@@ -17,8 +17,16 @@ export function alertOf(kind, text) {
   );
 }
 
+export function showLastStep() {
+  showSaved(state.last_step ? `Saved. ${state.last_step.description}.` : "Your work is saved as you go.");
+}
+
 export function showSaved(text) {
   fill(document.getElementById("saved"), el("span.tick", { "aria-hidden": "true" }, "✓"), text);
+}
+
+function showUnsaved() {
+  fill(document.getElementById("saved"), el("strong.problem", {}, "Not saved."));
 }
 
 /** Make a change. It gives {result}, or else null once `complain` has shown why not. */
@@ -26,8 +34,10 @@ export async function change(action, body, complain = (text) => alertOf("refusal
   try {
     const result = await save(action, body);
     alertOf("refusal", null);
+    showLastStep();
     return { result };
   } catch (error) {
+    showUnsaved();
     complain(error instanceof ConnectionError ? UNCONFIRMED : error.message);
     return null;
   }

@@ -35,9 +35,11 @@ const isRough = () => state.estimate.random < FEW_CHECKS && state.estimate.docum
 /** The estimate in a sentence. */
 export function accuracySentence() {
   if (!state.unlabelled) return "Every row has a label, so none is left to the model.";
-  if (!state.estimate) return "There is no estimate of the model’s accuracy yet. It comes after about 20 answers.";
+  if (!state.estimate)
+    return "There is no estimate of the model’s accuracy yet. It comes after about 20 answers.";
   const { accuracy, low, high } = state.estimate;
-  if (isRough()) return `Between ${percent(low)} and ${percent(high)} of the model’s labels are right. More answers will narrow that.`;
+  if (isRough())
+    return `Between ${percent(low)} and ${percent(high)} of the model’s labels are right. More answers will narrow that.`;
   return `About ${percent(accuracy)} of the model’s labels are right, and very likely between ${percent(low)} and ${percent(high)}.`;
 }
 
@@ -47,9 +49,16 @@ function accuracy() {
   const { low, high, random } = estimate;
   const basis = random ? `, from ${counted(random, "spot check")}` : "";
   const range = `${percent(low)} to ${percent(high)}`;
-  const [figure, detail] = isRough() ? [range, `Best guess ${percent(estimate.accuracy)}`] : [percent(estimate.accuracy), `Very likely ${range}`];
+  const [figure, detail] = isRough()
+    ? [range, `Best guess ${percent(estimate.accuracy)}`]
+    : [percent(estimate.accuracy), `Very likely ${range}`];
   return [
-    el("p.figure", {}, el("strong", {}, figure), `of the other ${counted(state.unlabelled, "row")} get the right label.`),
+    el(
+      "p.figure",
+      {},
+      el("strong", {}, figure),
+      `of the other ${counted(state.unlabelled, "row")} get the right label.`,
+    ),
     el("p.quiet.small", {}, `${detail}${basis}.`),
     history.length > 1 && chart(history),
   ];
@@ -59,25 +68,41 @@ function advice() {
   const { estimate, gain } = state;
   if (!estimate || !state.unlabelled) return null;
   if (state.stopped_paying) {
-    const why = "Your last 100 answers added less than one point.";
+    const why =
+      gain !== null && gain < 0.01
+        ? "Your last 100 answers added less than one point."
+        : "The model gets nearly every row right.";
     const onward = el("p.row", {}, el("a.button", { href: "#tidy" }, "Tidy"), link("finish", "Finish"));
-    return el("div.advice.done", {}, el("p", {}, el("strong", {}, "More labels have stopped paying. "), why), onward);
+    return el(
+      "div.advice.done",
+      {},
+      el("p", {}, el("strong", {}, "More labels have stopped paying. "), why),
+      onward,
+    );
   }
   let why = "The model is still learning from each answer.";
   if (gain !== null) why = `Your last 100 answers added up to ${counted(Math.round(100 * gain), "point")}.`;
   else if (isRough()) why = "The estimate is still rough.";
-  else if (state.from_files > state.answers) why = "Each answer teaches the model something that it was unsure of.";
+  else if (state.from_files > state.answers)
+    why = "Each answer teaches the model something that it was unsure of.";
   return el("p.advice", {}, el("strong", {}, "Keep going. "), why);
 }
 
 function counts() {
   const largest = state.categories.filter(({ count }) => count).sort((a, b) => b.count - a.count);
   const bar = ({ name, count }) => {
-    const meter = svg("svg", { class: "bar", "aria-hidden": "true" }, svg("rect", { width: `${(100 * count) / largest[0].count}%`, height: 7 }));
+    const meter = svg(
+      "svg",
+      { class: "bar", "aria-hidden": "true" },
+      svg("rect", { width: `${(100 * count) / largest[0].count}%`, height: 7 }),
+    );
     return el("li", {}, el("bdi.one-line", {}, name), meter, el("span", {}, number(count)));
   };
   const more = largest.length - MOST_CATEGORIES;
-  const others = [state.from_files > 0 && `${number(state.from_files)} from the file`, state.skipped > 0 && `${number(state.skipped)} skipped`];
+  const others = [
+    state.from_files > 0 && `${number(state.from_files)} from the file`,
+    state.skipped > 0 && `${number(state.skipped)} skipped`,
+  ];
   return [
     el("h2", {}, `You have labelled ${counted(state.by_user, "row")}`),
     el("p.quiet.small", {}, [`${number(state.rows)} in all`, ...others].filter(Boolean).join(" · ")),
@@ -95,11 +120,22 @@ export function progressPanel() {
     { "aria-label": "Progress" },
     el("section.card", {}, learning, el("h2", {}, "The model’s accuracy"), figures),
     tally,
-    el("p.keys.quiet.small", {}, shortcut("1", "choose"), shortcut("Enter", "accept"), shortcut("→", "skip"), shortcut("←", "undo"), shortcut("+", "tick the similar rows")),
+    el(
+      "p.keys.quiet.small",
+      {},
+      shortcut("1", "choose"),
+      shortcut("Enter", "accept"),
+      shortcut("→", "skip"),
+      shortcut("←", "undo"),
+      shortcut("+", "tick the similar rows"),
+    ),
   );
   function update() {
     learning.hidden = !state.learning;
-    redraw(figures, [state.estimate, state.history, state.gain, state.unlabelled], () => [accuracy(), advice()]);
+    redraw(figures, [state.estimate, state.history, state.gain, state.unlabelled], () => [
+      accuracy(),
+      advice(),
+    ]);
     redraw(tally, [state.categories, state.by_user, state.skipped], counts);
   }
   return { node, update };

@@ -4,11 +4,16 @@ import { button, counted, el, folded, form, number, percent, showDialog, tag, te
 import { alertOf, change, load } from "./messages.js";
 import { ask, state } from "./server.js";
 
+const MODES = { Add: "Add to their labels", Remove: "Take off their labels", Only: "Replace their labels" };
 const SOURCES = { user: "by you", file: "in the file", model: "by the model" };
 
 export function showWholeText(row) {
   const text = el("div.document.long", { tabindex: 0, role: "region", "aria-label": "The whole text" });
-  const dialog = showDialog(`Row ${number(row + 1)}`, text, button("Close", () => dialog.close()));
+  const dialog = showDialog(
+    `Row ${number(row + 1)}`,
+    text,
+    button("Close", () => dialog.close()),
+  );
   dialog.classList.add("wide");
   load(text, "Fetching the text…", async () => el("p", { dir: "auto" }, await ask("text", { row })));
 }
@@ -52,15 +57,32 @@ export function rowList(rows, { guesses = true, onchange = () => {} } = {}) {
       el("div.about.quiet.small", {}, guesses && el("span", {}, labelOf(row)), readAll(row)),
     );
   const ticked = () => rows.filter((_, place) => boxes[place].checked).map(({ row }) => row);
-  return { node: el("ul.plain.rows", {}, rows.map(item)), tickAll, ticked, toggleAll: () => rows.length && toggleAll() };
+  return {
+    node: el("ul.plain.rows", {}, rows.map(item)),
+    tickAll,
+    ticked,
+    toggleAll: () => rows.length && toggleAll(),
+  };
 }
 
 /** A list with a form that labels its ticked rows. A name that is new becomes a category, with `keywords`. */
 export function labellingList(rows, { name = "", keywords = [], done }) {
   const list = rowList(rows, { onchange: showCount });
-  const category = textBox({ value: name, list: "category-names", required: true, placeholder: "Category, old or new", "aria-label": "Category" });
+  const category = textBox({
+    value: name,
+    list: "category-names",
+    required: true,
+    placeholder: "Category, old or new",
+    "aria-label": "Category",
+  });
   const apply = el("button.primary");
-  const mode = state.multilabel && el("select", { "aria-label": "What to do with the category" }, ["Add", "Remove", "Only"].map((text) => el("option", {}, text)));
+  const mode =
+    state.multilabel &&
+    el(
+      "select",
+      { "aria-label": "What to do with the category" },
+      Object.entries(MODES).map(([value, text]) => el("option", { value }, text)),
+    );
 
   function showCount() {
     apply.textContent = `Label ${counted(list.ticked().length, "row")}`;
@@ -80,9 +102,12 @@ export function labellingList(rows, { name = "", keywords = [], done }) {
 
   async function submit() {
     const typed = category.value;
-    const known = [(own) => own.name === typed, (own) => folded(own.name) === folded(typed)].map((test) => state.categories.find(test));
+    const known = [(own) => own.name === typed, (own) => folded(own.name) === folded(typed)].map((test) =>
+      state.categories.find(test),
+    );
     if (!known[1] && mode?.value === "Remove") return alertOf("refusal", `There is no category “${typed}”.`);
-    const label = known.find(Boolean)?.name ?? (await change("add-category", { name: typed, keywords }))?.result;
+    const label =
+      known.find(Boolean)?.name ?? (await change("add-category", { name: typed, keywords }))?.result;
     if (!label) return;
     for (const [labels, own] of wanted(label)) {
       if (!(await change("label", { rows: own, labels: JSON.parse(labels) }))) return;

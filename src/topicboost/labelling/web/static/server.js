@@ -31,7 +31,9 @@ async function send(path, options, read) {
   }
   if (response.status === 409) announce("connection", "other-tab");
   if (response.ok) return content;
-  throw new Error(content.detail ?? "Something went wrong. The window in which topicboost runs has the details.");
+  throw new Error(
+    content.detail ?? "Something went wrong. The window in which topicboost runs has the details.",
+  );
 }
 
 async function post(path, body, signal) {
@@ -45,7 +47,8 @@ async function post(path, body, signal) {
 }
 
 export const ask = (action, body = {}) => post(action, JSON.stringify(body));
-export const save = (action, body) => post(action, JSON.stringify(body), AbortSignal.timeout(SAVE_TIMEOUT_MS));
+export const save = (action, body) =>
+  post(action, JSON.stringify(body), AbortSignal.timeout(SAVE_TIMEOUT_MS));
 export const upload = (file) => post(`add-file?name=${encodeURIComponent(file.name)}`, file);
 export const download = (name) => send(`download/${name}`, {}, (response) => response.blob());
 

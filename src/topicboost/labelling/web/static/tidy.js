@@ -38,21 +38,37 @@ function doubtCard(doubt) {
 function groupCard(group) {
   const body = el("div");
   function done(name, count) {
-    fill(body, el("p", {}, `✓ Labelled ${counted(count, "row")} `, tag(name), ". The model will look for more like them."));
+    fill(
+      body,
+      el(
+        "p",
+        {},
+        `✓ Labelled ${counted(count, "row")} `,
+        tag(name),
+        ". The model will look for more like them.",
+      ),
+    );
     node.classList.add("used");
   }
   fill(body, labellingList(group.examples, { keywords: group.words.slice(0, KEYWORDS), done }));
-  const node = el("li.card", {}, el("span.aside", {}, `about ${counted(group.size, "row")}`), el("h3", { dir: "auto" }, group.name), body);
+  const node = el(
+    "li.card",
+    {},
+    el("span.aside", {}, `about ${counted(group.size, "row")}`),
+    el("h3", { dir: "auto" }, group.name),
+    body,
+  );
   return node;
 }
 
 export function tidyScreen() {
-  const [doubts, groups, categories] = [el("div"), el("div"), el("div.chips.whole")];
+  const [doubts, groups, categories] = [el("div"), el("div"), el("div.chips")];
   const names = categoryNames();
 
   function review(node, action, waiting, card, none) {
     load(node, waiting, async () => {
-      if (state.by_user + state.from_files < LEAST_LABELS) return note(`Come back when ${LEAST_LABELS} rows have a label.`);
+      if (state.by_user + state.from_files < LEAST_LABELS)
+        return note(`Come back when ${LEAST_LABELS} rows have a label.`);
       const found = await ask(action);
       return found.length ? el("ul.plain.stack", {}, found.map(card)) : note(none);
     });
@@ -64,12 +80,18 @@ export function tidyScreen() {
   }
 
   function update() {
-    const chip = (own) => button(el("bdi", {}, own.name), () => editCategory(own, reviewAll), { "aria-label": `Edit ${own.name}` });
-    redraw(categories, state.categories, () => (state.categories.length ? state.categories.map(chip) : el("p.quiet", {}, "There are none yet.")));
+    const chip = (own) =>
+      button(el("bdi", {}, own.name), () => editCategory(own, reviewAll), {
+        "aria-label": `Edit ${own.name}`,
+      });
+    redraw(categories, state.categories, () =>
+      state.categories.length ? state.categories.map(chip) : el("p.quiet", {}, "There are none yet."),
+    );
     names.update();
   }
 
-  const part = (heading, explanation, content) => el("section", {}, el("h2", {}, heading), el("p.quiet", {}, explanation), content);
+  const part = (heading, explanation, content) =>
+    el("section", {}, el("h2", {}, heading), el("p.quiet", {}, explanation), content);
   reviewAll();
   const node = el(
     "div",
@@ -78,8 +100,16 @@ export function tidyScreen() {
     el(
       "div.halves",
       {},
-      part("Doubtful labels", "The model disagrees with these. Some may be slips, and on others you know better.", doubts),
-      part("Unfamiliar rows", "These are unlike the labelled rows. A group may be a category that you have missed.", groups),
+      part(
+        "Doubtful labels",
+        "The model disagrees with these. Some may be slips, and on others you know better.",
+        doubts,
+      ),
+      part(
+        "Unfamiliar rows",
+        "These are unlike the labelled rows. A group may be a category that you have missed.",
+        groups,
+      ),
     ),
     names.node,
   );
