@@ -4,11 +4,17 @@ k-means from a random start ends in one of many local optima. So it is only used
 clusters, which Ward's method then merges, and to tidy the borders afterwards.
 """
 
+from functools import partial
+
 import numpy as np
 from scipy.sparse import csr_array
 
+from topicboost.parallel.threads import thread_map
+
 _SMALL_PER_CLUSTER, _FEWEST_SMALL = 3, 100  # Enough that a small cluster seldom straddles two large ones.
 _CUTTING_STEPS, _TIDYING_STEPS = 4, 8  # The small clusters need not be good ones.
+_MANY_CENTRES, _FEW_STEPS = 120, 2  # With so many centres, a step is slow and the third gains little.
+_BLOCK_POINTS = 1_500  # for one thread at a time
 _SETTLED = 0.005  # k-means stops once fewer than this share of the points move.
 
 
@@ -50,13 +56,18 @@ def small_clusters(points: np.ndarray, n_clusters: int, random: np.random.Genera
 def k_means(points: np.ndarray, centres: np.ndarray, steps: int) -> np.ndarray:
     """Each point's cluster after at most `steps` of spherical k-means. Empty clusters are dropped."""
     clusters = np.full(len(points), -1)
-    for _ in range(steps):
-        nearest = (points @ unit_rows(centres).T).argmax(axis=1)
+    blocks = np.array_split(points, len(points) // _BLOCK_POINTS + 1)
+    for _ in range(steps if len(centres) < _MANY_CENTRES else min(steps, _FEW_STEPS)):
+        nearest = np.concatenate(thread_map(partial(_nearest, unit_rows(centres)), blocks))
         before, clusters = clusters, np.unique(nearest, return_inverse=True)[1]
         if (clusters != before).mean() < _SETTLED:
             break
         centres = cluster_sums(points, clusters)
     return clusters
+
+
+def _nearest(centres: np.ndarray, points: np.ndarray) -> np.ndarray:
+    return (points @ centres.T).argmax(axis=1)
 
 
 def ward(sums: np.ndarray, sizes: np.ndarray) -> np.ndarray:

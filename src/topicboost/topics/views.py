@@ -42,7 +42,11 @@ class Views(NamedTuple):
         weighted += [(self.svd, _SVD_WEIGHT), *((trial, _TRIAL_WEIGHT) for trial in trials)]
         if self.encoded is not None:
             weighted.append((self.encoded, _ENCODER_WEIGHT * sum(weight for _, weight in weighted)))
-        return unit_rows(np.hstack([view * np.float32(weight**0.5) for view, weight in weighted]))
+        points = np.hstack([view for view, _ in weighted])
+        total = sum(weight for _, weight in weighted)
+        scales = [np.full(view.shape[1], (weight / total) ** 0.5, np.float32) for view, weight in weighted]
+        points *= np.concatenate(scales)
+        return points
 
 
 def views_of(
