@@ -22,6 +22,7 @@ _MOST_TERMS = 1_000_000
 _MOST_WEIGHTS = 60_000_000  # terms × classes
 # Letters in the median document. Above this, or twice this with few labels, n-grams add time and no accuracy.
 _SHORT_TEXT = 160
+_SAMPLE_DOCUMENTS = 500  # enough to find that median
 
 
 class Design(NamedTuple):
@@ -94,7 +95,7 @@ def _ngrams(part: Part, most: int) -> NgramCounts:
 
 
 def _is_short(part: Part) -> bool:
-    tokens = part.tokens
+    tokens = part.tokens.take(np.argsort(part.fingerprints)[:_SAMPLE_DOCUMENTS])
     letters_so_far = np.append(0, np.diff(tokens.words.bounds)[tokens.ids].cumsum())
     few_labels = np.count_nonzero(part.weights) < FEW_DOCUMENTS
     return bool(np.median(np.diff(letters_so_far[tokens.bounds])) <= _SHORT_TEXT * (1 + few_labels))

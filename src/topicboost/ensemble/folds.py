@@ -1,5 +1,7 @@
 """Cross-validation folds. Each member is fitted once for each fold, and once more to all the labels."""
 
+from math import ceil
+from topicboost.parallel.lanes import padded
 from typing import NamedTuple
 
 import numpy as np
@@ -36,18 +38,21 @@ def validation_rows(
         return []
     n_folds = 5 if len(candidates) < FEW_DOCUMENTS else 3
     numbers = assign_folds(labels[candidates], groups[candidates], n_folds)
-    wanted = max(_ENOUGH_ROWS, _ENOUGH_ROWS_PER_CLASS * labels.shape[1])
-    folds: list[np.ndarray] = []
-    for number in range(numbers.max() + 1):
-        if every_row or len(np.unique(groups[candidates[numbers < number]])) < wanted:
-            folds.append(candidates[numbers == number])
-    return folds
+    n_classes = labels.shape[1]
+    rows_per_fold = len(np.unique(groups[candidates])) / n_folds
+    needed = ceil(max(_ENOUGH_ROWS, _ENOUGH_ROWS_PER_CLASS * n_classes) / rows_per_fold)
+    free = padded((needed + 1) * n_classes) // n_classes - 1  # Spare lanes of the last vector cost nothing.
+    n_fitted = numbers.max() + 1 if every_row else min(free, numbers.max() + 1)
+    return [candidates[numbers == number] for number in range(n_fitted)]
 
 
 def assign_folds(labels: csr_array, groups: np.ndarray, n_folds: int) -> np.ndarray:
     """Spread each class evenly over the folds, keeping each group of copies together."""
     # A multi-label document goes by its rarest label, which is the one that can least afford bad luck.
-    strata = labels.multiply(1 / labels.sum(axis=0).clip(min=1)).argmax(axis=1)
+    rarest_first = np.argsort(np.bincount(labels.indices, minlength=labels.shape[1]), kind="stable")
+    strata = np.full(labels.shape[0], labels.shape[1])
+    documents = np.repeat(np.arange(labels.shape[0]), np.diff(labels.indptr))
+    np.minimum.at(strata, documents, np.argsort(rarest_first)[labels.indices])
     _, firsts, group_of = np.unique(groups, return_index=True, return_inverse=True)
     folds = np.empty(len(firsts), np.int64)
     folds[np.argsort(strata[firsts], kind="stable")] = np.arange(len(firsts)) % n_folds

@@ -29,9 +29,12 @@ class FeatureCounts:
 
     def complement(self) -> tuple[np.ndarray, np.ndarray]:
         """Complement naive Bayes: log p(feature) - log p(feature | other labels). It uses up the counts."""
+        # A feature that only held-out rows have must count for nothing, as a new document's unknown words do.
+        unseen = np.maximum(self.inside, self.outside) == _SMOOTHING
         weights = np.divide(self.inside, self.outside, out=self.inside)
         weights += 1
         weights *= self.totals[1] / self.totals.sum(axis=0)
+        np.copyto(weights, 1, where=unseen)
         return np.log(weights, out=weights), np.zeros(LANES, np.float32)
 
 

@@ -103,12 +103,21 @@ def _descend(
     bias: np.ndarray,
 ) -> None:
     """For each row in turn: a ← max(0, a + (1 - y w·x - slack a) / curvature), and w ← w + Δa y s x."""
-    for row in order:
+    for turn, row in enumerate(order):
         at, start, end = row * LANES, indptr[row], indptr[row + 1]
+        # Rows come in a random order, so the processor cannot guess which memory is next.
+        following, later = order[min(turn + 1, len(order) - 1)], order[min(turn + 2, len(order) - 1)]
+        for by_row in (signs, slack, curvature, duals):
+            prefetch(by_row, later * LANES)
+        for cell in range(indptr[later], min(indptr[later + 1], indptr[later] + 4 * LOOK_AHEAD), LANES):
+            prefetch(indices, cell)
+            prefetch(data, cell)
+        reach, last = min(LOOK_AHEAD, end - start), len(indices) - 1
         score = load(bias, 0)
         for cell in range(start, end):
-            prefetch(weights, indices[min(cell + LOOK_AHEAD, end - 1)] * LANES)
-            score = score + splat(data[cell]) * load(weights, indices[cell] * LANES)
+            ahead = cell + reach if cell + reach < end else min(indptr[following] + cell + reach - end, last)
+            prefetch(weights, indices[np.uint64(ahead)] * LANES)
+            score = score + splat(data[np.uint64(cell)]) * load(weights, indices[np.uint64(cell)] * LANES)
         sign, dual = load(signs, at), load(duals, at)
         gradient = sign * (sign - score) - load(slack, at) * dual
         moved = max(dual + gradient / load(curvature, at), splat(0))
@@ -118,7 +127,7 @@ def _descend(
             store(bias, 0, load(bias, 0) + change * splat(_BIAS_SCALE))
             change = change * load(unit, 0)
             for cell in range(start, end):
-                prefetch(scales, indices[min(cell + LOOK_AHEAD, end - 1)] * LANES)
-                feature = indices[cell] * LANES
-                step = splat(data[cell]) * change * load(scales, feature)
+                prefetch(scales, indices[np.uint64(min(cell + LOOK_AHEAD, end - 1))] * LANES)
+                feature = indices[np.uint64(cell)] * LANES
+                step = splat(data[np.uint64(cell)]) * change * load(scales, feature)
                 store(weights, feature, load(weights, feature) + step)

@@ -1,5 +1,6 @@
 """Train the ensemble on a corpus, and freeze it as a `Model`."""
 
+from topicboost.parallel.threads import meanwhile
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -49,20 +50,19 @@ def train(
     share = corpus.room_for_unlabelled()
     uses_pool = share * corpus.n_unlabelled >= max(corpus.n_labelled / 2 * (not distil), 1)
     shards = corpus.deal(share if uses_pool else 0)
-    features = Features.choose(shards, len(labels.names))
-    if uses_pool:
-        features = features.no_commoner_than_labelled(shards)
-    topics = None
-    if uses_pool or topic_model is not None:
-        topics, embedding = _deciding_topics(corpus, shards, topic_model, share * uses_pool, seed)
-        features = features._replace(embedding=embedding)
-    elif describe:
-        topics = _describing_topics(corpus, shards, seed)
-    with progress.step("Training the ensemble"):
-        fits = shards.map(
-            fit_shard, shards.share(features), Recipe(corpus.multilabel, seed, every_row, distil)
-        )
-        fit = average(fits)
+    deciding = uses_pool or topic_model is not None
+    # Much of training cannot keep every thread busy, which leaves time for topics that only describe.
+    with meanwhile(lambda: _describing_topics(corpus, shards, seed) if describe and not deciding else None) as described:
+        features = Features.choose(shards, len(labels.names))
+        if uses_pool:
+            features = features.no_commoner_than_labelled(shards)
+        if deciding:
+            topics, embedding = _deciding_topics(corpus, shards, topic_model, share * uses_pool, seed)
+            features = features._replace(embedding=embedding)
+        with progress.step("Training the ensemble"):
+            fits = shards.map(fit_shard, shards.share(features), Recipe(corpus.multilabel, seed, every_row, distil))
+            fit = average(fits)
+        topic_model_ = topics if deciding else described()
     labels = replace(fit.calibrated(labels), at_least_one=all(shards.map(_all_have_labels).fetch()))
     about: dict[str, Any] = {
         "method": "topicboost",
@@ -75,7 +75,7 @@ def train(
         about["distillation_cost"] = fit.distillation_cost
     scorers = tuple(_scorers(features, fit.weights, corpus))
     model = Model(
-        corpus.tokenizer, scorers, fit.bias.astype(np.float64), labels, topics, corpus.fields, about
+        corpus.tokenizer, scorers, fit.bias.astype(np.float64), labels, topic_model_, corpus.fields, about
     )
     guessed = GuessedTexts.of(np.concatenate(list(shards.map(_unlabelled_texts).fetch())), fit.damping)
     model = replace(model, encoder=None if distil else corpus.encoder, guessed=guessed)

@@ -47,6 +47,16 @@ def _pool(size: int, inner: int, process: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(size, "topicboost", initializer=_requested.set, initargs=(inner,))
 
 
+@contextlib.contextmanager
+def meanwhile(function: Callable[[], Result]) -> Iterator[Callable[[], Result]]:
+    """Run `function` on one more thread during the block, which gets a way to wait for its result."""
+    if thread_count() == 1:
+        yield function
+        return
+    with ThreadPoolExecutor(1, "topicboost", initializer=_requested.set, initargs=(1,)) as pool:
+        yield pool.submit(function).result
+
+
 def thread_map(
     function: Callable[[Item], Result], items: Iterable[Item], at_once: int | None = None
 ) -> list[Result]:

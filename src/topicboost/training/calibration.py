@@ -1,7 +1,5 @@
 """Fit the curve that turns scores into probabilities."""
 
-from functools import partial
-
 import numpy as np
 from scipy.optimize import minimize
 from scipy.sparse import csr_array
@@ -9,9 +7,11 @@ from scipy.sparse import csr_array
 from topicboost.model.labels import Calibration
 from topicboost.training.losses import STOPPING, Targets, logistic_loss, softmax_and_brier_loss
 
-# The logs of slope and bend: where the fit stays when there is little to go by, and how far it may go.
-_EXPECTED = np.log([1.0, 0.05])
-_BOUNDS = [(-3, 3), (-7, 1)]
+# The parameters are the logs of slope and bend, and the noise in units of `_NOISE_UNIT`. Each has a standard
+# normal prior around its expected value, where it stays when there is little to go by.
+_NOISE_UNIT = 0.05
+_EXPECTED = np.array([0.0, np.log(0.05), 0.0])
+_SLOPE_BOUNDS, _BEND_BOUNDS, _NOISE_BOUNDS = (-3, 3), (-7, 1), (0, 4)
 _BRIER_SHARE = 0.95  # Users read the probability of the likeliest label, which squared error heeds most.
 # With no labels to check by, a model claims this much of the way from chance to certainty. Names alone, with
 # no encoder, got about that far on the hardest corpus tried.
@@ -19,12 +19,39 @@ _UNCHECKED_CONFIDENCE = 0.4
 _BISECTIONS = 12
 
 
+def fit_calibration(
+    scores: np.ndarray, labels: csr_array, weights: np.ndarray, multilabel: bool
+) -> Calibration:
+    """The calibration under which held-out `scores` best predict `labels`."""
+    targets = Targets.of(labels, weights)
+    scores = scores[targets.rows].astype(np.float32)
+
+    def objective(parameters: np.ndarray) -> tuple[float, np.ndarray]:
+        slope, bend, noise = calibration = _calibration(parameters)
+        logits = calibration.log_odds(scores, multilabel)
+        if multilabel:
+            (losses, errors), by_noise = logistic_loss(logits, targets.labels), np.zeros(1)
+        else:
+            losses, errors, by_noise = softmax_and_brier_loss(logits, targets.labels, _BRIER_SHARE, noise)
+        # The logits' derivative in log slope is the logits themselves.
+        saturation = np.expm1(np.abs(logits) * (-bend / slope)) * (slope / bend)
+        by_log_bend = np.copysign(saturation, logits) - logits
+        by_row = errors * logits, errors * by_log_bend, by_noise * _NOISE_UNIT
+        gradient = np.array([(part * targets.weights).sum(dtype=np.float64) for part in by_row])
+        deviation = parameters - _EXPECTED
+        total = (losses * targets.weights).sum(dtype=np.float64) + deviation @ deviation / 2
+        return total / targets.total, (gradient + deviation) / targets.total
+
+    # Between two labels, noise would be all that a rare one's probability is made of.
+    bounds = [_SLOPE_BOUNDS, _BEND_BOUNDS, (0, 0) if multilabel or labels.shape[1] == 2 else _NOISE_BOUNDS]
+    return _calibration(minimize(objective, _EXPECTED, jac=True, method="L-BFGS-B", bounds=bounds, options=STOPPING).x)
+
+
 def cautious_calibration(scores: np.ndarray) -> Calibration:
     """A calibration that claims little, for `scores` that no label can check."""
     chance = 1 / scores.shape[1]
-    usual = Calibration(*np.exp(_EXPECTED).tolist())
-    factor = damping(scores, usual, chance + _UNCHECKED_CONFIDENCE * (1 - chance))
-    return Calibration(usual.slope * factor, usual.bend * factor)
+    usual = _calibration(_EXPECTED)
+    return usual.scaled(damping(scores, usual, chance + _UNCHECKED_CONFIDENCE * (1 - chance)))
 
 
 def damping(scores: np.ndarray, calibration: Calibration, confidence: float) -> float:
@@ -37,26 +64,6 @@ def damping(scores: np.ndarray, calibration: Calibration, confidence: float) -> 
     return high
 
 
-def fit_calibration(
-    scores: np.ndarray, labels: csr_array, weights: np.ndarray, multilabel: bool
-) -> Calibration:
-    """The calibration under which held-out `scores` best predict `labels`."""
-    targets = Targets.of(labels, weights)
-    scores = scores[targets.rows].astype(np.float32)
-    loss_of = logistic_loss if multilabel else partial(softmax_and_brier_loss, brier_share=_BRIER_SHARE)
-
-    def loss(logs: np.ndarray) -> tuple[float, np.ndarray]:
-        slope, bend = np.exp(logs).tolist()
-        logits = Calibration(slope, bend).log_odds(scores, multilabel)
-        losses, errors = loss_of(logits.copy(), targets.labels)
-        errors *= targets.weights
-        # The logits' derivative in log slope is the logits themselves.
-        saturation = np.expm1(np.abs(logits) * (-bend / slope)) * (slope / bend)
-        by_log_bend = np.copysign(saturation, logits) - logits
-        gradient = [(errors * derivative).sum(dtype=np.float64) for derivative in (logits, by_log_bend)]
-        deviation = logs - _EXPECTED
-        total = (losses * targets.weights).sum(dtype=np.float64) + deviation @ deviation / 2
-        return total / targets.total, (gradient + deviation) / targets.total
-
-    best = minimize(loss, _EXPECTED, jac=True, method="L-BFGS-B", bounds=_BOUNDS, options=STOPPING).x
-    return Calibration(*np.exp(best).tolist())
+def _calibration(parameters: np.ndarray) -> Calibration:
+    log_slope, log_bend, noise = parameters.tolist()
+    return Calibration(float(np.exp(log_slope)), float(np.exp(log_bend)), noise * _NOISE_UNIT)

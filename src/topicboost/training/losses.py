@@ -48,6 +48,8 @@ def softmax_and_brier_loss(
     It is scaled to curve about as much as log loss alone, so that priors weigh the same against both.
     """
     losses, errors = softmax_loss(logits, targets)
+    if logits.shape[1] == 2:  # There is no crowd of unlikely labels, and log loss keeps a rare one's total true.
+        return losses, errors
     probabilities = errors + targets
     brier = _row_products(errors, errors)
     brier_gradient = 2 * probabilities * (errors - _row_products(probabilities, errors))
