@@ -1,11 +1,12 @@
 """Cross-validation folds. Each member is fitted once for each fold, and once more to all the labels."""
 
 from math import ceil
-from topicboost.parallel.lanes import padded
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
+
+from topicboost.parallel.lanes import padded
 
 FEW_DOCUMENTS = 1_000  # Below this, three folds would hold out too much of what there is to learn from.
 # This many validation rows fix the members' weights, and the estimate to within about a point.

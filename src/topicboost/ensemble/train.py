@@ -1,8 +1,8 @@
 """Train the ensemble on a corpus, and freeze it as a `Model`."""
 
-from topicboost.parallel.threads import meanwhile
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -21,13 +21,15 @@ from topicboost.model.scorer import Scorer
 from topicboost.model.weights import Weights
 from topicboost.model.word_scorer import WordScorer
 from topicboost.parallel.shards import Shards
+from topicboost.parallel.threads import meanwhile
 from topicboost.pretrained import open_encoder
 from topicboost.topic_space.fitted import FittedTopics
 from topicboost.topics.base import TopicModel
 from topicboost.topics.fitting import TopicCorpus, first_labels
 from topicboost.topics.lda import LDA
-from topicboost.training.merging import Trained, average
+from topicboost.training.merging import ShardFit, Trained, average
 
+_POOL_PER_LABEL = 0.5
 # Topics that only describe a model start from the labels, and so need little text and few sweeps.
 _DESCRIBING_TOKENS, _DESCRIBING_SWEEPS = 700_000, 30
 _FEWEST_TOPICS, _MOST_TOPICS = 10, 50  # as many as a reader will look through
@@ -41,44 +43,42 @@ def train(
     every_row: bool = False,
     distil: bool = False,
 ) -> Trained:
-    """Unless it is to `describe` its text, a model gets topics only if they are used in its decisions.
+    """Train the ensemble.
 
-    With `every_row`, each labelled row gets held-out probabilities, even where a sample would do.
+    Unless it is to `describe` its text, a model gets topics only if they are used in its decisions.
+    `every_row` and `distil` are as in `Recipe`.
     """
     labels = corpus.labels()
-    # With labels plentiful, topics and self-training add nothing, and so are not paid for.
-    share = corpus.room_for_unlabelled()
-    uses_pool = share * corpus.n_unlabelled >= max(corpus.n_labelled / 2 * (not distil), 1)
-    shards = corpus.deal(share if uses_pool else 0)
-    deciding = uses_pool or topic_model is not None
+    pool_share = _pool_share(corpus, distil)
+    shards = corpus.deal(pool_share)
+    deciding = pool_share > 0 or topic_model is not None
+    describing = (
+        partial(_describing_topics, corpus, shards, seed) if describe and not deciding else lambda: None
+    )
     # Much of training cannot keep every thread busy, which leaves time for topics that only describe.
-    with meanwhile(lambda: _describing_topics(corpus, shards, seed) if describe and not deciding else None) as described:
-        features = Features.choose(shards, len(labels.names))
-        if uses_pool:
+    with meanwhile(describing) as described:
+        features, topics = Features.choose(shards, len(labels.names)), None
+        if pool_share:
             features = features.no_commoner_than_labelled(shards)
         if deciding:
-            topics, embedding = _deciding_topics(corpus, shards, topic_model, share * uses_pool, seed)
+            topics, embedding = _deciding_topics(corpus, shards, topic_model, pool_share, seed)
             features = features._replace(embedding=embedding)
         with progress.step("Training the ensemble"):
-            fits = shards.map(fit_shard, shards.share(features), Recipe(corpus.multilabel, seed, every_row, distil))
+            recipe = Recipe(corpus.multilabel, seed, every_row, distil)
+            fits = shards.map(fit_shard, shards.share(features), recipe)
             fit = average(fits)
-        topic_model_ = topics if deciding else described()
-    labels = replace(fit.calibrated(labels), at_least_one=all(shards.map(_all_have_labels).fetch()))
-    about: dict[str, Any] = {
-        "method": "topicboost",
-        "members": fit.members,
-        "unlabelled": round(share * corpus.n_unlabelled * uses_pool),
-    }
-    if corpus.encoder is not None:
-        about["encoder"] = corpus.encoder.name
-    if distil:
-        about["distillation_cost"] = fit.distillation_cost
-    scorers = tuple(_scorers(features, fit.weights, corpus))
+        topics = topics or described()
     model = Model(
-        corpus.tokenizer, scorers, fit.bias.astype(np.float64), labels, topic_model_, corpus.fields, about
+        corpus.tokenizer,
+        tuple(_scorers(features, fit.weights, corpus)),
+        fit.bias.astype(np.float64),
+        replace(fit.calibrated(labels), at_least_one=all(shards.map(_all_have_labels).fetch())),
+        topics,
+        corpus.fields,
+        _about(corpus, fit, pool_share, distil),
+        encoder=None if distil else corpus.encoder,
+        guessed=GuessedTexts.of(np.concatenate(list(shards.map(_unlabelled_texts).fetch())), fit.damping),
     )
-    guessed = GuessedTexts.of(np.concatenate(list(shards.map(_unlabelled_texts).fetch())), fit.damping)
-    model = replace(model, encoder=None if distil else corpus.encoder, guessed=guessed)
     return Trained(model, shards, fits)
 
 
@@ -88,6 +88,23 @@ def with_vectors(corpus: Corpus, pretrained: Any) -> Corpus:
     if encoder is not corpus.encoder and 0 < (share := corpus.room_for_unlabelled()) < 1:
         corpus = corpus.recounted(corpus.deal(share), list(corpus.label_counts))
     return corpus.encoded(encoder)
+
+
+def _pool_share(corpus: Corpus, distil: bool) -> float:
+    """The share of the unlabelled documents to learn from."""
+    share = corpus.room_for_unlabelled()
+    # With labels plentiful, topics and self-training add nothing, and so are not paid for.
+    return share if distil or share * corpus.n_unlabelled >= _POOL_PER_LABEL * corpus.n_labelled else 0.0
+
+
+def _about(corpus: Corpus, fit: ShardFit, pool_share: float, distil: bool) -> dict[str, Any]:
+    unlabelled = round(pool_share * corpus.n_unlabelled)
+    about: dict[str, Any] = {"method": "topicboost", "members": fit.members, "unlabelled": unlabelled}
+    if corpus.encoder is not None:
+        about["encoder"] = corpus.encoder.name
+    if distil:
+        about["distillation_cost"] = fit.distillation_cost
+    return about
 
 
 def _scorers(features: Features, weights: np.ndarray, corpus: Corpus) -> Iterator[Scorer]:

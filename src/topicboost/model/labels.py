@@ -16,10 +16,18 @@ class Calibration(NamedTuple):
 
     A margin learner's small leads mean more than they seem to, and its large ones less. No single
     temperature can correct both. The order of the labels never changes.
+
+    `noise` is a share of the probability that is spread evenly, as labels are wrong or arguable that often
+    however clear the text.
     """
 
     slope: float = 1.0
     bend: float = 1e-6
+    noise: float = 0.0  # single-label only
+
+    def scaled(self, factor: float) -> "Calibration":
+        """The calibration that treats scores as this one treats `factor` times them."""
+        return self._replace(slope=self.slope * factor, bend=self.bend * factor)
 
     def log_odds(self, scores: np.ndarray, multilabel: bool) -> np.ndarray:
         """Against the best label of the row; in multi-label data, against not having the label."""
@@ -32,7 +40,8 @@ class Calibration(NamedTuple):
         if multilabel:
             return np.exp(-np.logaddexp(0, -self.log_odds(scores, True)))
         odds = np.exp(self.log_odds(scores, False))
-        return odds / odds.sum(axis=1, keepdims=True)
+        odds *= (1 - self.noise) / odds.sum(axis=1, keepdims=True)
+        return np.add(odds, self.noise / scores.shape[1], out=odds)
 
     def scores(self, log_odds: np.ndarray) -> np.ndarray:
         """The inverse of `log_odds`."""
@@ -84,7 +93,7 @@ class Labels:
     @cached_property
     def prior_scores(self) -> np.ndarray:
         """The scores of a document with no known word."""
-        shares = self.shares.clip(1e-9, 1 - 1e-9)
+        shares = (self.shares - self.calibration.noise / len(self.names)).clip(1e-9, 1 - 1e-9)
         return self.calibration.scores(np.log(shares / (1 - shares if self.multilabel else shares.max())))
 
     def probabilities(self, scores: np.ndarray) -> np.ndarray:

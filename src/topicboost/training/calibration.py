@@ -44,7 +44,9 @@ def fit_calibration(
 
     # Between two labels, noise would be all that a rare one's probability is made of.
     bounds = [_SLOPE_BOUNDS, _BEND_BOUNDS, (0, 0) if multilabel or labels.shape[1] == 2 else _NOISE_BOUNDS]
-    return _calibration(minimize(objective, _EXPECTED, jac=True, method="L-BFGS-B", bounds=bounds, options=STOPPING).x)
+    return _calibration(
+        minimize(objective, _EXPECTED, jac=True, method="L-BFGS-B", bounds=bounds, options=STOPPING).x
+    )
 
 
 def cautious_calibration(scores: np.ndarray) -> Calibration:

@@ -8,6 +8,7 @@ from scipy.sparse import csr_array
 _MOST_CELLS = 500_000  # rows × classes. More would not move the few parameters that are fitted.
 _USUAL_BEND = np.float32(0.1)  # about what calibration finds; see `Calibration`
 _STACKING_BRIER_SHARE = 0.8
+_LEAST_LOGIT = -50  # so that no probability underflows
 STOPPING = {"maxiter": 40, "ftol": 1e-5}
 """Options for SciPy's L-BFGS-B."""
 
@@ -41,20 +42,30 @@ def softmax_loss(logits: np.ndarray, targets: np.ndarray) -> tuple[np.ndarray, n
 
 
 def softmax_and_brier_loss(
-    logits: np.ndarray, targets: np.ndarray, brier_share: float
-) -> tuple[np.ndarray, np.ndarray]:
-    """A mix of log loss, which heeds the least likely labels, and squared error, which heeds the likeliest.
+    logits: np.ndarray, targets: np.ndarray, brier_share: float, noise: float = 0.0
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each document's loss, and its gradients in the `logits` (at most 0) and in `Calibration.noise`.
 
+    The loss mixes log loss, which heeds the least likely labels, with squared error, which heeds the likeliest.
     It is scaled to curve about as much as log loss alone, so that priors weigh the same against both.
     """
-    losses, errors = softmax_loss(logits, targets)
-    if logits.shape[1] == 2:  # There is no crowd of unlikely labels, and log loss keeps a rare one's total true.
-        return losses, errors
-    probabilities = errors + targets
-    brier = _row_products(errors, errors)
-    brier_gradient = 2 * probabilities * (errors - _row_products(probabilities, errors))
+    chance = 1 / logits.shape[1]
+    if (
+        logits.shape[1] == 2
+    ):  # There is no crowd of unlikely labels, and log loss keeps a rare one's total true.
+        brier_share = 0
     log_weight, brier_weight = (share / (1 - brier_share / 2) for share in (1 - brier_share, brier_share))
-    return log_weight * losses + brier_weight * brier, log_weight * errors + brier_weight * brier_gradient
+    softmax = np.exp(logits.clip(min=_LEAST_LOGIT))
+    softmax /= np.einsum("ic->i", softmax)[:, None]
+    probabilities = (1 - noise) * softmax + noise * chance
+    errors = probabilities - targets
+    losses = brier_weight * _row_products(errors, errors) - log_weight * _row_products(
+        targets, np.log(probabilities)
+    )
+    by_probability = 2 * brier_weight * errors - log_weight * targets / probabilities
+    mean = _row_products(softmax, by_probability)
+    by_noise = chance * np.einsum("ic->i", by_probability)[:, None] - mean
+    return losses, (1 - noise) * softmax * (by_probability - mean), by_noise
 
 
 def margin_loss(scores: np.ndarray, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -64,7 +75,7 @@ def margin_loss(scores: np.ndarray, targets: np.ndarray) -> tuple[np.ndarray, np
     """
     documents, best = np.arange(len(scores)), scores.argmax(axis=1)
     stretch = 1 + _USUAL_BEND * (scores[documents, best][:, None] - scores)
-    losses, errors = softmax_and_brier_loss(np.log(stretch) / -_USUAL_BEND, targets, _STACKING_BRIER_SHARE)
+    losses, errors, _ = softmax_and_brier_loss(np.log(stretch) / -_USUAL_BEND, targets, _STACKING_BRIER_SHARE)
     errors /= stretch
     errors[documents, best] -= np.einsum("ic->i", errors)  # Every lead is measured from the best score.
     return losses, errors
