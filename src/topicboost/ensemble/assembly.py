@@ -20,8 +20,7 @@ _LEAST_POOL = 20  # documents
 _SPREAD_DOCUMENTS = 500  # enough to measure how far a member's scores lie apart
 # A class floods the pool if this share of the pool is a surplus of it, beyond its share of the labels.
 _FLOOD = 0.6
-# A class's own offset rests on its few held-out rows. In multi-label data it is mostly noise.
-_OFFSET_STRENGTH, _MULTILABEL_OFFSET_STRENGTH = 10.0, 30.0
+_OFFSET_STRENGTH = 30.0  # A class's own offset rests on its few held-out rows, and is mostly noise.
 
 
 class Recipe(NamedTuple):
@@ -73,8 +72,7 @@ def _validation(part: Part, groups: np.ndarray, recipe: Recipe) -> Validation:
 
     log_counts = np.log(part.labels.T @ (once * from_input) + 1)
     log_totals = np.log(part.labels.T @ (weights * from_input) + 1)
-    strength = _MULTILABEL_OFFSET_STRENGTH if recipe.multilabel else _OFFSET_STRENGTH
-    return Validation.of(folds, ClassPrior(log_counts, log_totals - log_counts, strength), recipe.multilabel)
+    return Validation.of(folds, ClassPrior(log_counts, log_totals - log_counts, _OFFSET_STRENGTH), recipe.multilabel)
 
 
 def _pool(part: Part, groups: np.ndarray, recipe: Recipe) -> Pool:

@@ -19,7 +19,7 @@ _CROSS_FITTED_ROWS = 2_000  # On more rows than this, the stack cannot flatter i
 _SHRINKAGE_POWER = 0.25
 # In a close call, a class is preferred by this power of how rare it is. That raises macro-F1 by up to three
 # points on imbalanced corpora, and more begins to cost accuracy.
-_RARE_PREFERENCE = 0.35
+_RARE_PREFERENCE = 0.4
 
 
 def combine(members: dict[str, Member], design: Design, validation: Validation, n_probe: int) -> ShardFit:

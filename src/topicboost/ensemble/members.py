@@ -17,6 +17,9 @@ from topicboost.ensemble.svm import character_scales, equal_scales, fit_svm, wor
 TERMS, NGRAMS, VECTORS = range(3)
 # A student ignores features of fewer documents than this, by which it would only learn its guesses by heart.
 _LEAST_STUDENT_DOCUMENTS = 3
+# A text has many overlapping n-grams, so on many documents they fit wrong labels and overlook rare ones
+# more readily than words do.
+_MANY_DOCUMENTS, _COST_ON_MANY, _CHARACTER_BALANCE = 2_000, 0.5, 0.5
 
 
 class Role(NamedTuple):
@@ -28,17 +31,17 @@ class Role(NamedTuple):
 
 
 ROLES = {
-    "words": Role(TERMS, 0.03, 1),
-    "naive Bayes": Role(TERMS, 0.03, 1),
-    "plain words": Role(TERMS, 0.03, 1),
-    "characters": Role(NGRAMS, 0.06, 2),
-    "topics": Role(TERMS, 0.1, 3),
-    "encoder": Role(VECTORS, 0.2, 2),
-    "encoder discriminant": Role(VECTORS, 0.6, 6),
-    "self-training": Role(TERMS, 3, 3),
-    "self-trained naive Bayes": Role(TERMS, 2, 2),
-    "self-trained characters": Role(NGRAMS, 4, 4),
-    "self-trained encoder": Role(VECTORS, 12, 8),
+    "words": Role(TERMS, 0.05, 1.5),
+    "naive Bayes": Role(TERMS, 0.05, 1.5),
+    "plain words": Role(TERMS, 0.05, 1),
+    "characters": Role(NGRAMS, 0.15, 6),
+    "topics": Role(TERMS, 0.2, 6),
+    "encoder": Role(VECTORS, 0.4, 4),
+    "encoder discriminant": Role(VECTORS, 1.2, 12),
+    "self-training": Role(TERMS, 6, 6),
+    "self-trained naive Bayes": Role(TERMS, 4, 4),
+    "self-trained characters": Role(NGRAMS, 8, 8),
+    "self-trained encoder": Role(VECTORS, 24, 16),
 }
 
 
@@ -92,7 +95,9 @@ def _solve_words(names: tuple[str, str], seed: int, matrix: csr_array, problems:
 
 
 def _solve_characters(name: str, seed: int, matrix: csr_array, problems: Problems) -> Solutions:
-    yield name, *fit_svm(matrix, problems, character_scales(FeatureCounts(matrix, problems).ratios()), seed)
+    scales = character_scales(FeatureCounts(matrix, problems).ratios())
+    cost = 1 if matrix.shape[0] <= _MANY_DOCUMENTS else _COST_ON_MANY
+    yield name, *fit_svm(matrix, problems, scales, seed, cost, _CHARACTER_BALANCE)
 
 
 def _solve_plain(name: str, seed: int, matrix: csr_array, problems: Problems) -> Solutions:

@@ -12,9 +12,6 @@ from topicboost.parallel.lanes import LANES, lane_rows, load, prefetch, splat, s
 
 _EPOCHS = 5  # Three times as many change accuracy by less than a tenth of a point.
 _BIAS_SCALE = 0.1  # The bias is a feature that every row has, with this s_f.
-_BALANCE = np.float32(
-    0.25
-)  # A rare label's rows weigh more, by this power of its odds, or it is never given.
 _ROWS_PER_CALL = 20_000  # so that Ctrl-C gets its turn
 
 
@@ -43,9 +40,13 @@ def equal_scales(n_features: int) -> np.ndarray:
 
 
 def fit_svm(
-    matrix: csr_array, problems: Problems, scales: np.ndarray, seed: int
+    matrix: csr_array, problems: Problems, scales: np.ndarray, seed: int, cost: float = 1, balance: float = 0.25
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The (features, 16) weights and (16,) bias that solve the problems, given each feature's s_f."""
+    """The (features, 16) weights and (16,) bias that solve the problems, given each feature's s_f.
+
+    C_i is `cost` times the row's weight. A label's own rows weigh more, by the power `balance` of the odds
+    against it, or a rare label would never be given.
+    """
     rows, positive, negative = problems
     cells = matrix.indptr, matrix.indices, matrix.data
     curvature = lane_rows(len(positive), LANES)
@@ -56,9 +57,9 @@ def fit_svm(
     # Rows keep a mean squared norm of 1, so that one cost suits every corpus.
     mean_square = np.einsum("il,il->l", curvature, weights) / weight_total
     unit = 1 / np.where(mean_square > 0, mean_square, np.float32(1))
-    boost = ((negative_total + 1) / (positive_total + 1)).clip(min=1) ** _BALANCE
+    boost = ((negative_total + 1) / (positive_total + 1)).clip(min=1) ** np.float32(balance)
     signs = np.sign(positive - negative)
-    slack = 0.5 / (positive * boost + negative).clip(min=1e-30)
+    slack = np.float32(0.5 / cost) / (positive * boost + negative).clip(min=1e-30)
     curvature = curvature * unit + np.float32(_BIAS_SCALE) + slack
     coefficients, duals = lane_rows(matrix.shape[1], LANES), np.zeros_like(signs)
     bias = (positive_total - negative_total) / weight_total  # Or the first epochs go on finding it.

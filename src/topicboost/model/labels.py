@@ -8,6 +8,8 @@ import numpy as np
 
 from topicboost.text.documents import Label
 
+NOISY_SLOPE = 1 / 3  # Fitted to two corpora, it came to 0.32 and 0.36. It is part of the model format.
+_INVERSION_STEPS = 60
 _TIE_BREAK = 1e-6  # just enough to survive rounding to single precision
 
 
@@ -17,8 +19,8 @@ class Calibration(NamedTuple):
     A margin learner's small leads mean more than they seem to, and its large ones less. No single
     temperature can correct both. The order of the labels never changes.
 
-    `noise` is a share of the probability that is spread evenly, as labels are wrong or arguable that often
-    however clear the text.
+    `noise` is the share of documents whose label is arguable however clear the text is. Their log odds are
+    taken to be `NOISY_SLOPE` times as far apart.
     """
 
     slope: float = 1.0
@@ -39,9 +41,10 @@ class Calibration(NamedTuple):
         """The (documents, classes) probabilities."""
         if multilabel:
             return np.exp(-np.logaddexp(0, -self.log_odds(scores, True)))
-        odds = np.exp(self.log_odds(scores, False))
-        odds *= (1 - self.noise) / odds.sum(axis=1, keepdims=True)
-        return np.add(odds, self.noise / scores.shape[1], out=odds)
+        log_odds = self.log_odds(scores, False)
+        if not self.noise:
+            return softmax(log_odds)
+        return (1 - self.noise) * softmax(log_odds) + self.noise * softmax(NOISY_SLOPE * log_odds)
 
     def scores(self, log_odds: np.ndarray) -> np.ndarray:
         """The inverse of `log_odds`."""
@@ -49,8 +52,14 @@ class Calibration(NamedTuple):
         return np.copysign(np.expm1(leads) / self.bend, log_odds)
 
 
+def softmax(log_odds: np.ndarray) -> np.ndarray:
+    """The probabilities of (documents, classes) log odds against each document's best class."""
+    odds = np.exp(log_odds)
+    return np.divide(odds, odds.sum(axis=1, keepdims=True), out=odds)
+
+
 def prefer_rare(probabilities: np.ndarray, preferences: np.ndarray) -> np.ndarray:
-    """Let the second label win where it leads once each probability is multiplied by its class's preference.
+    """Let the second label win where it leads once each probability is multiplied by its `preferences`.
 
     A rare class is seldom the likeliest, and so is seldom given, though giving it in a close call costs hardly
     any accuracy. The two labels then share their probability equally, and all others stay as they are.
@@ -93,8 +102,16 @@ class Labels:
     @cached_property
     def prior_scores(self) -> np.ndarray:
         """The scores of a document with no known word."""
-        shares = (self.shares - self.calibration.noise / len(self.names)).clip(1e-9, 1 - 1e-9)
-        return self.calibration.scores(np.log(shares / (1 - shares if self.multilabel else shares.max())))
+        shares = self.shares.clip(1e-9, 1 - 1e-9)
+        if self.multilabel:
+            return self.calibration.scores(np.log(shares / (1 - shares)))
+        log_odds = np.log(shares / shares.max())
+        # Noise has no inverse in closed form, but each of these steps removes a third of its effect or more.
+        for _ in range(_INVERSION_STEPS if self.calibration.noise else 0):
+            found = self.calibration.probabilities(self.calibration.scores(log_odds)[None], False)[0]
+            log_odds += np.log(shares / found)
+            log_odds -= log_odds.max()
+        return self.calibration.scores(log_odds)
 
     def probabilities(self, scores: np.ndarray) -> np.ndarray:
         """The (documents, classes) probabilities."""

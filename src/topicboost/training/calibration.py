@@ -9,9 +9,9 @@ from topicboost.training.losses import STOPPING, Targets, logistic_loss, softmax
 
 # The parameters are the logs of slope and bend, and the noise in units of `_NOISE_UNIT`. Each has a standard
 # normal prior around its expected value, where it stays when there is little to go by.
-_NOISE_UNIT = 0.05
+_NOISE_UNIT = 0.15
 _EXPECTED = np.array([0.0, np.log(0.05), 0.0])
-_SLOPE_BOUNDS, _BEND_BOUNDS, _NOISE_BOUNDS = (-3, 3), (-7, 1), (0, 4)
+_SLOPE_BOUNDS, _BEND_BOUNDS, _NOISE_BOUNDS = (-3, 3), (-7, 1), (0, 3)
 _BRIER_SHARE = 0.95  # Users read the probability of the likeliest label, which squared error heeds most.
 # With no labels to check by, a model claims this much of the way from chance to certainty. Names alone, with
 # no encoder, got about that far on the hardest corpus tried.
@@ -42,7 +42,7 @@ def fit_calibration(
         total = (losses * targets.weights).sum(dtype=np.float64) + deviation @ deviation / 2
         return total / targets.total, (gradient + deviation) / targets.total
 
-    # Between two labels, noise would be all that a rare one's probability is made of.
+    # Between two labels, the bend already does what noise would.
     bounds = [_SLOPE_BOUNDS, _BEND_BOUNDS, (0, 0) if multilabel or labels.shape[1] == 2 else _NOISE_BOUNDS]
     return _calibration(
         minimize(objective, _EXPECTED, jac=True, method="L-BFGS-B", bounds=bounds, options=STOPPING).x

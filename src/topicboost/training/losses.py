@@ -1,5 +1,6 @@
 """The losses by which held-out scores are stacked and calibrated."""
 
+from topicboost.model.labels import NOISY_SLOPE, softmax
 from typing import NamedTuple
 
 import numpy as np
@@ -42,30 +43,29 @@ def softmax_loss(logits: np.ndarray, targets: np.ndarray) -> tuple[np.ndarray, n
 
 
 def softmax_and_brier_loss(
-    logits: np.ndarray, targets: np.ndarray, brier_share: float, noise: float = 0.0
+    logits: np.ndarray, targets: np.ndarray, brier_share: float, noise: float | None = None
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Each document's loss, and its gradients in the `logits` (at most 0) and in `Calibration.noise`.
 
-    The loss mixes log loss, which heeds the least likely labels, with squared error, which heeds the likeliest.
+    It mixes log loss, which heeds the least likely labels, with squared error, which heeds the likeliest.
     It is scaled to curve about as much as log loss alone, so that priors weigh the same against both.
     """
-    chance = 1 / logits.shape[1]
-    if (
-        logits.shape[1] == 2
-    ):  # There is no crowd of unlikely labels, and log loss keeps a rare one's total true.
+    if logits.shape[1] == 2:  # There are no unlikely labels, and log loss keeps a rare one's total true.
         brier_share = 0
     log_weight, brier_weight = (share / (1 - brier_share / 2) for share in (1 - brier_share, brier_share))
-    softmax = np.exp(logits.clip(min=_LEAST_LOGIT))
-    softmax /= np.einsum("ic->i", softmax)[:, None]
-    probabilities = (1 - noise) * softmax + noise * chance
+    logits = logits.clip(min=_LEAST_LOGIT)
+    clear = softmax(logits)
+    noisy = clear if noise is None else softmax(NOISY_SLOPE * logits)
+    probabilities = clear if noise is None else (1 - noise) * clear + noise * noisy
     errors = probabilities - targets
-    losses = brier_weight * _row_products(errors, errors) - log_weight * _row_products(
-        targets, np.log(probabilities)
-    )
+    losses = brier_weight * _row_products(errors, errors)
+    losses -= log_weight * _row_products(targets, np.log(probabilities))
     by_probability = 2 * brier_weight * errors - log_weight * targets / probabilities
-    mean = _row_products(softmax, by_probability)
-    by_noise = chance * np.einsum("ic->i", by_probability)[:, None] - mean
-    return losses, (1 - noise) * softmax * (by_probability - mean), by_noise
+    clear_mean, noisy_mean = _row_products(clear, by_probability), _row_products(noisy, by_probability)
+    by_logit = clear * (by_probability - clear_mean)
+    if noise:
+        by_logit = (1 - noise) * by_logit + noise * NOISY_SLOPE * noisy * (by_probability - noisy_mean)
+    return losses, by_logit, noisy_mean - clear_mean
 
 
 def margin_loss(scores: np.ndarray, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
