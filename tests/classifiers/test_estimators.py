@@ -137,7 +137,7 @@ def test_multilabel_answers_come_in_the_form_given():
     binarizer = MultiLabelBinarizer(classes=["garden", "kitchen", "never", "space"])
     predicted = TopicBoostClassifier().fit(texts, binarizer.fit_transform(labels)).predict(new)
     assert (predicted == binarizer.transform(truth)).all(axis=1).mean() > 0.9
-    with pytest.raises(DataError, match="several"):
+    with pytest.raises(DataError, match="multi-label"):
         LDABoostClassifier().fit(texts, labels)
 
 

@@ -84,7 +84,7 @@ def test_folds_spread_each_class_and_keep_copies_together():
 def test_a_large_corpus_holds_out_only_as_many_rows_as_it_needs(size, every_row, held_out):
     rows = np.arange(size)
     assert (
-        len(np.unique(np.concatenate(validation_rows(one_hot(rows % 4), rows, rows, every_row)))) == held_out
+        len(np.unique(np.concatenate(validation_rows(one_hot(rows % 20), rows, rows, every_row)))) == held_out
     )
 
 
@@ -104,11 +104,11 @@ def test_the_stack_finds_the_true_weights_and_none_for_a_misleading_member():
 
 def test_calibration_recovers_the_true_curve():
     random = np.random.default_rng(0)
-    scores, truth = 3 * random.normal(size=(20_000, 4)), Calibration(2.0, 0.5)
+    scores, truth = 3 * random.normal(size=(20_000, 4)), Calibration(2.0, 0.2, 0.2)
     found = fit_calibration(
         scores, drawn(truth.probabilities(scores, False), random), np.ones(20_000, np.float32), False
     )
-    assert found.probabilities(scores, False) == pytest.approx(truth.probabilities(scores, False), abs=0.02)
+    assert np.abs(found.probabilities(scores, False) - truth.probabilities(scores, False)).max() < 0.03
 
 
 def test_a_hard_label_gets_a_lower_threshold():

@@ -74,6 +74,7 @@ def train(
     # scikit-learn takes a second to import, so mistakes in the command are reported before it.
     from topicboost import LDABoostClassifier, TopicBoostClassifier
     from topicboost.cli.train_summary import summarise
+    from topicboost.ensemble.embedding import sized_topic_model
     from topicboost.ldaboost.defaults import default_topic_model
 
     classifier: Any = TopicBoostClassifier(pretrained=pretrained, distil=distil, categories=named)
@@ -84,10 +85,8 @@ def train(
     classifier._check_settings()
     with working(threads), corpus_from(inputs, cluster, classifier._needs_text) as corpus:
         if kind is not None:
-            sized = default_topic_model(corpus, kind, random_state=seed, **settings)
-            # LDABoost's priors suit a sampler that starts from the labels, which the ensemble's does not.
-            plain = kind(**{"n_components": sized.n_components, "random_state": seed, **settings})
-            classifier.topic_model = sized if method == "ldaboost" else plain
+            suited = default_topic_model if method == "ldaboost" else sized_topic_model
+            classifier.topic_model = suited(corpus, kind, random_state=seed, **settings)
         model = classifier._fit_corpus(corpus).model_
     model.save(output)
     say(*summarise(model, classifier.held_out_, corpus))

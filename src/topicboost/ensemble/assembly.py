@@ -72,7 +72,9 @@ def _validation(part: Part, groups: np.ndarray, recipe: Recipe) -> Validation:
 
     log_counts = np.log(part.labels.T @ (once * from_input) + 1)
     log_totals = np.log(part.labels.T @ (weights * from_input) + 1)
-    return Validation.of(folds, ClassPrior(log_counts, log_totals - log_counts, _OFFSET_STRENGTH), recipe.multilabel)
+    return Validation.of(
+        folds, ClassPrior(log_counts, log_totals - log_counts, _OFFSET_STRENGTH), recipe.multilabel
+    )
 
 
 def _pool(part: Part, groups: np.ndarray, recipe: Recipe) -> Pool:

@@ -11,15 +11,16 @@ from topicboost.model.labels import Calibration, prefer_rare
 from topicboost.parallel.threads import thread_map
 from topicboost.training.calibration import cautious_calibration, damping, fit_calibration
 from topicboost.training.merging import HeldOut, ShardFit
-from topicboost.training.stacking import Stack
+from topicboost.training.stacking import ClassPrior, Stack
 
 _CROSS_FITTED_ROWS = 2_000  # On more rows than this, the stack cannot flatter itself by a tenth of a point.
 # With all the documents, scores grow faster than accuracy does, and would be a little too confident.
 # They are shrunk by this power of the share of the documents that a fold trains on.
 _SHRINKAGE_POWER = 0.25
-# In a close call, a class is preferred by this power of how rare it is. That raises macro-F1 by up to three
-# points on imbalanced corpora, and more begins to cost accuracy.
-_RARE_PREFERENCE = 0.4
+# A right answer adds to accuracy, and to macro-F1 in inverse proportion to its class's share. Close calls are
+# decided by their sum at this weight, which gains up to three points of macro-F1 and costs a third of a point
+# of accuracy at most. The limit keeps a very rare class from winning on a small probability.
+_MACRO_WEIGHT, _MOST_PREFERENCE = 0.6, 6.0
 
 
 def combine(members: dict[str, Member], design: Design, validation: Validation, n_probe: int) -> ShardFit:
@@ -38,7 +39,7 @@ def combine(members: dict[str, Member], design: Design, validation: Validation, 
         truth = validation.labels.astype(bool).toarray()
         thresholds = fit_thresholds(probabilities, truth, validation.weights)
     else:
-        preferences = np.exp(-_RARE_PREFERENCE * (validation.prior.log_counts + validation.prior.log_weights))
+        preferences = _preferences(validation.prior)
         probabilities = prefer_rare(probabilities, preferences)
     shrinkage = _shrinkage(validation)
     return ShardFit(
@@ -50,6 +51,11 @@ def combine(members: dict[str, Member], design: Design, validation: Validation, 
         preferences=preferences,
         damping=1.0 if multilabel else _damping(scores, stack, calibration, n_probe, shrinkage),
     )
+
+
+def _preferences(prior: ClassPrior) -> np.ndarray:
+    sizes = np.exp(prior.log_counts + prior.log_weights)
+    return (1 + _MACRO_WEIGHT * sizes.mean() / sizes).clip(max=_MOST_PREFERENCE)
 
 
 def _shrinkage(validation: Validation) -> float:

@@ -41,7 +41,7 @@ class Design(NamedTuple):
 
 
 class Features(NamedTuple):
-    """The terms of a corpus, its character n-grams if its texts are short, and its topics if they are used."""
+    """The terms of a corpus, its n-grams if its texts are short, and its topics if they are used."""
 
     terms: WordFeatures
     words: Words  # the spellings of the first terms

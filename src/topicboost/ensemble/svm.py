@@ -40,7 +40,12 @@ def equal_scales(n_features: int) -> np.ndarray:
 
 
 def fit_svm(
-    matrix: csr_array, problems: Problems, scales: np.ndarray, seed: int, cost: float = 1, balance: float = 0.25
+    matrix: csr_array,
+    problems: Problems,
+    scales: np.ndarray,
+    seed: int,
+    cost: float = 1,
+    balance: float = 0.25,
 ) -> tuple[np.ndarray, np.ndarray]:
     """The (features, 16) weights and (16,) bias that solve the problems, given each feature's s_f.
 

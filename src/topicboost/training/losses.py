@@ -1,10 +1,11 @@
 """The losses by which held-out scores are stacked and calibrated."""
 
-from topicboost.model.labels import NOISY_SLOPE, softmax
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
+
+from topicboost.model.labels import NOISY_SLOPE, softmax
 
 _MOST_CELLS = 500_000  # rows × classes. More would not move the few parameters that are fitted.
 _USUAL_BEND = np.float32(0.1)  # about what calibration finds; see `Calibration`
