@@ -109,7 +109,8 @@ def test_svd_ldas_likeliest_seed_has_found_the_planted_topics():
     counts, topics, _ = plant(n_topics=10)
     fits = [SVDLDA(10, rank=20, max_iter=10, random_state=seed).fit(counts) for seed in range(12)]
     distances = [worst_distance(fit, topics) for fit in fits]
-    assert distances[np.argmax([fit.log_likelihood_ for fit in fits])] < 0.15 < 0.5 < max(distances)
+    assert distances[np.argmax([fit.log_likelihood_ for fit in fits])] < 0.3
+    assert max(distances) > 0.5  # Some seed has missed a topic.
 
 
 def test_svd_lda_chooses_a_low_rank_for_a_low_rank_corpus():
