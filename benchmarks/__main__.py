@@ -15,7 +15,7 @@ from pathlib import Path
 from benchmarks.corpora import names
 from benchmarks.tables import DOCS, SETTINGS
 
-ALIASES = {"papers": ["ldaboost_paper", "svdlda_paper"]}
+ALIASES = {"papers": ["ldaboost_paper", "ldaboost_steps", "svdlda_paper"]}
 
 
 def sections() -> list[str]:

@@ -15,16 +15,22 @@ FLOORS = {
     "ag_news": 0.893,
     "sogou": 0.920,
     "fudan": 0.950,
-    "thucnews_titles": 0.862,
+    "clinc150": 0.928,
+    "stackoverflow": 0.908,
+    "mr": 0.788,
+    "russian_intents": 0.767,
+    "livedoor_titles": 0.872,
+    "wisesight": 0.701,
+    "thucnews_titles": 0.878,
 }
 
 
 @pytest.mark.parametrize(("name", "floor"), FLOORS.items())
 def test_accuracy_and_calibration(shared, name, floor):
     train, test = splits(shared / "corpora", name)
-    found = evaluate(TopicBoostClassifier().fit(*train), *test)
-    assert found.accuracy >= floor
-    assert found.calibration_error <= 0.05
+    found = TopicBoostClassifier().fit(*train)
+    assert found.score(*test) >= floor
+    assert evaluate(found, *test).calibration_error <= 0.05
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,6 @@ from sklearn.utils.estimator_checks import check_estimator
 from topicboost import LDA, LSA, PLSA, SVDLDA, LDABoostClassifier, TopicBoostClassifier
 from topicboost.errors import DataError, LimitError, MissingTextWarning, SettingError
 from topicboost.model.contents import to_bytes
-from topicboost.text.documents import as_documents
 
 TEXTS, LABELS = documents()
 NEW = documents(60, seed=1)
@@ -62,6 +61,12 @@ def test_a_frame_is_read_by_the_names_that_it_was_trained_on(frame):
         TopicBoostClassifier().fit(frame({**fields, "kind": LABELS}), LABELS)
 
 
+def test_the_names_of_columns_are_kept(kind):
+    fitted = kind().fit(pd.DataFrame({"title": TEXTS, "text": TEXTS}), LABELS)
+    assert (fitted.feature_names_in_.tolist(), fitted.n_features_in_) == (["title", "text"], 2)
+    assert not hasattr(fitted.fit(TEXTS, LABELS), "feature_names_in_")
+
+
 def test_a_model_of_plain_texts_does_not_read_unknown_columns(default_model):
     with pytest.raises(DataError, match="need the columns"):
         default_model.predict(pd.DataFrame({"id": ["rocket"], "text": ["rose"]}))
@@ -92,31 +97,6 @@ def test_a_forked_worker_does_not_hang():
         assert pool.map_async(score_in_child, [None]).get(60) == [expected]
 
 
-def test_unlabelled_rows_teach_words_that_no_labelled_row_has():
-    texts, labels = (
-        ["rose tulip", "compost rose", "oven flour", "butter oven", "orbit comet", "rocket orbit"],
-        ["garden"] * 2 + ["kitchen"] * 2 + ["space"] * 2,
-    )
-    alone = TopicBoostClassifier().fit(texts, labels)
-    helped = TopicBoostClassifier().fit(texts + TEXTS, labels + [None, float("nan"), ""] * 40)
-    assert helped.predict(["mulch hedge", "ladle broth", "nebula probe"]).tolist() == [
-        "garden",
-        "kitchen",
-        "space",
-    ]
-    assert helped.score(*NEW) > max(0.95, alone.score(*NEW))
-    assert set(helped.model_.about["members"]) >= {"topics", "self-training"}
-
-
-def test_a_class_that_floods_the_unlabelled_rows_keeps_its_words():
-    def weight_of_rose(flood):
-        model = TopicBoostClassifier().fit(TEXTS[:30] + flood, LABELS[:30] + [None] * len(flood)).model_
-        row = model.scorers[0].features.matrix(model.tokenizer.tokenize(as_documents(["rose"]))).indices.min()
-        return model.scorers[0].features.idf[row]
-
-    assert weight_of_rose([f"rose plot{number}" for number in range(300)]) == weight_of_rose([]) > 2
-
-
 def test_the_held_out_estimate_is_not_fooled_by_random_labels_or_copies(kind):
     texts = documents(300, own=0.5)[0]
     labels = np.random.default_rng(0).integers(2, size=300).tolist()
@@ -124,7 +104,7 @@ def test_the_held_out_estimate_is_not_fooled_by_random_labels_or_copies(kind):
 
 
 @pytest.mark.parametrize("topic_model", [LDA(4), SVDLDA(4, rank=8), PLSA(4), LSA(4)])
-def test_every_topic_model_can_vote(topic_model):
+def test_every_topic_model_can_be_used(topic_model):
     fitted = TopicBoostClassifier(topic_model=topic_model).fit(TEXTS, LABELS)
     assert fitted.model_.about["members"]["topics"] > 0
     assert (len(fitted.topics_), hasattr(topic_model, "components_")) == (4, False)

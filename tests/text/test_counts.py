@@ -96,7 +96,7 @@ def test_subwords_folded_into_words_give_the_scores_of_training():
     folded = weights.copy()
     folded[: features.n_words] = features.word_matrix(vocabulary.words) @ weights
     new = tokenize(["refundable refunds were 猫"])
-    cells, _ = features.cells(new)
+    cells, _ = features.rows(new)
     assert len(features.keys) > features.n_words
     assert cells.data @ folded[cells.indices] == pytest.approx((features.matrix(new) @ weights)[0], rel=1e-5)
 

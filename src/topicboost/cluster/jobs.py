@@ -10,7 +10,7 @@ from distributed import Client
 from topicboost.atomic import StrPath
 from topicboost.cluster.shards import ClusterShards, submit
 from topicboost.corpus.corpus import Part
-from topicboost.corpus.from_files import Input, InputSummary, Reader, read_corpus, read_input
+from topicboost.corpus.from_files import InputSummary, InputTask, Reader, read_corpus, read_input
 from topicboost.errors import ClusterError
 from topicboost.model.answers import Answer
 from topicboost.model.model import Model, as_model
@@ -31,10 +31,10 @@ _BATCHES_PER_THREAD = 2  # One at work and one waiting, so that no worker idles.
 def reader_on(client: Client) -> Reader:
     """Reads each input on a worker, and leaves its parts there."""
 
-    def read(inputs: Sequence[Input]) -> tuple[Shards[Part], list[InputSummary]]:
+    def read(inputs: Sequence[InputTask]) -> tuple[Shards[Part], list[InputSummary]]:
         if any(given.source.name == "standard input" for given in inputs):
             raise ClusterError("Workers cannot read standard input. Save it to a file that they can all see.")
-        files = ClusterShards[Input](client, inputs).map(read_input)
+        files = ClusterShards[InputTask](client, inputs).map(read_input)
         summaries = list(files.map(itemgetter(1)).fetch())
         parts = [
             submit(client, _part, file, index)

@@ -15,6 +15,7 @@ from topicboost.corpus.part import EXAMPLE, Part, TextEncoder, label_matrix
 from topicboost.errors import DataError
 from topicboost.model.labels import Labels
 from topicboost.parallel.shards import Shards, each
+from topicboost.tables import NO_LABELS
 from topicboost.text.documents import Fields, Label, as_documents
 from topicboost.text.tokenizer import Tokenizer
 from topicboost.text.tokens import FINGERPRINTS
@@ -121,7 +122,10 @@ class Corpus:
         names = list(self.label_counts)
         if len(names) < 2:
             found = f"only the label {names[0]!r}" if names else "no labels"
-            raise DataError(f"A classifier needs at least two different labels, but the data has {found}.")
+            advice = "" if names else f" {NO_LABELS}"
+            raise DataError(
+                f"A classifier needs at least two different labels, but the data has {found}.{advice}"
+            )
         limits.check_labels(len(names))
         if not self.sizes[1, 1] and not self.n_examples:
             raise DataError("The labelled texts hold no words: they are empty, or only spaces and markup.")

@@ -62,8 +62,9 @@ def _validation(part: Part, groups: np.ndarray, recipe: Recipe) -> Validation:
     once = 1 / np.bincount(groups, labelled)[groups].clip(min=1)
     weights = (part.weights * once).astype(np.float32)
     candidates = np.flatnonzero(from_input)
+    every_row = recipe.every_row or recipe.multilabel  # Each label's threshold needs all its few examples.
     folds = []
-    for rows in validation_rows(part.labels, candidates, groups, recipe.every_row):
+    for rows in validation_rows(part.labels, candidates, groups, every_row):
         training_weights = weights.copy()
         training_weights[rows] = 0
         folds.append(Fold(part.labels, training_weights, rows))

@@ -41,7 +41,7 @@ def combine(members: dict[str, Member], design: Design, validation: Validation, 
     else:
         preferences = _preferences(validation.prior)
         probabilities = prefer_rare(probabilities, preferences)
-    shrinkage = _shrinkage(validation)
+    shrinkage = 1.0 if multilabel else _shrinkage(validation)  # Thresholds were fitted to unshrunk scores.
     return ShardFit(
         *_added(members, stack, design, held_out, shrinkage),
         np.array(calibration),

@@ -59,10 +59,10 @@ def softmax(log_odds: np.ndarray) -> np.ndarray:
 
 
 def prefer_rare(probabilities: np.ndarray, preferences: np.ndarray) -> np.ndarray:
-    """Let the second label win where it leads once each probability is multiplied by its `preferences`.
+    """Let the second label win where it leads once the probabilities are multiplied by `preferences`.
 
-    A rare class is seldom the likeliest, and so is seldom given, though giving it in a close call costs hardly
-    any accuracy. The two labels then share their probability equally, and all others stay as they are.
+    A rare class is seldom the likeliest, though giving it in a close call costs hardly any accuracy. The two
+    labels then share their probability equally, and all others stay as they are.
     """
     documents, first = np.arange(len(probabilities)), probabilities.argmax(axis=1)
     highest = probabilities[documents, first]

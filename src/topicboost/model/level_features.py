@@ -42,7 +42,7 @@ class LevelFeatures:
         indices = np.tile(np.arange(self.width, dtype=np.int32), len(counts))
         return SparseRows(indptr, indices, counts.ravel(), positions=np.full_like(indices, -1))
 
-    def cells(self, tokens: Tokens) -> tuple[SparseRows, np.ndarray]:
+    def rows(self, tokens: Tokens) -> tuple[SparseRows, np.ndarray]:
         """The scorer's input, and which documents have a counted word.
 
         A row is the counts and then a constant 1, which carries the class prior, all divided by `damping`.

@@ -22,12 +22,12 @@ class LevelScorer:
 
     def score(self, inputs: Inputs) -> tuple[np.ndarray, np.ndarray]:
         """The scores, and whether each document has a word that is counted."""
-        rows, known = self.features.cells(inputs.tokens)
+        rows, known = self.features.rows(inputs.tokens)
         return self.weights.scores(rows), known
 
     def attribute(self, text: str, spans: np.ndarray, tokens: Tokens, direction: np.ndarray) -> Attribution:
         """Each word's part. A topic hands its part to its words, by how much of it each one makes up."""
-        rows, _ = self.features.cells(tokens)
+        rows, _ = self.features.rows(tokens)
         effects = self.weights.rows(rows.indices) @ direction * rows.data
         by_feature, prior = effects[:-1], effects[-1]
         words = self.features.word_counts(tokens)

@@ -11,8 +11,8 @@ from topicboost.parallel.lanes import LANES, load, padded, prefetch, splat, stor
 from topicboost.parallel.threads import thread_map
 from topicboost.text.tally import SparseRows
 
-_LOOK_AHEAD = 8
-_BLOCK_CELLS = 500_000
+_LOOK_AHEAD = 8  # cells, for prefetching
+_BLOCK_CELLS = 500_000  # about what a core's cache holds
 
 
 @dataclass(frozen=True, eq=False)

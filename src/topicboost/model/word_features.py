@@ -1,4 +1,4 @@
-"""Documents as weighted words, pairs and subwords: the input of the default classifier.
+"""Documents as weighted words, pairs and subwords: the main input of the ensemble.
 
 A term weighs (1 + log(count) + a bonus for standing early) × its idf, over the length of the document's
 word vector. A word shares its weight with its subwords, so their evidence is linear in the words: a model
@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from topicboost.model.subwords import subword_keys, word_terms
 from topicboost.parallel.compile import helper, kernel
 from topicboost.parallel.threads import thread_map
-from topicboost.text.characters import HAN, UNSPACED, kind_of
-from topicboost.text.keys import SUBWORD, extend, find_all, table_of
+from topicboost.text.keys import find_all, table_of
 from topicboost.text.tally import ONES, SparseRows, as_matrix, tally
 from topicboost.text.tokens import Tokens, Words
 from topicboost.text.vocabulary import Frequencies, Vocabulary, add_up
@@ -22,10 +22,11 @@ from topicboost.text.vocabulary import Frequencies, Vocabulary, add_up
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
+# All of these are part of the model format.
+# A title or first sentence says most, so terms in a document's first 12 words, and first 50, get a bonus.
 _OPENING, _OPENING_BONUS = 12, 1.0
 _LEAD, _LEAD_BONUS = 50, 0.7
-_PAIR_WEIGHT, _SUBWORD_WEIGHT = 0.7, 0.8
-_SUBWORD_LETTERS, _MOST_SUBWORDS = 4, 20
+_PAIR_WEIGHT = 0.7  # beside 1 for a word, whose evidence it partly repeats
 
 
 def inverse_document_frequency(documents: np.ndarray, n_documents: int) -> np.ndarray:
@@ -47,7 +48,8 @@ class WordFeatures:
 
     @classmethod
     def choose(cls, vocabulary: Vocabulary, pairs: Frequencies, most_subwords: int) -> "WordFeatures":
-        keys, bounds = _subword_keys(*vocabulary.words[1:], np.empty(0, np.int32))
+        """The words of `vocabulary`, the `pairs`, and the commonest subwords of two documents or more."""
+        keys, bounds = subword_keys(*vocabulary.words[1:], np.empty(0, np.int32))
         subwords, _ = add_up(keys, np.repeat(vocabulary.documents, np.diff(bounds)))
         subwords = subwords.take(subwords.commonest(most_subwords, 2))
         documents = np.concatenate([vocabulary.documents, pairs.documents, subwords.documents, [1]])
@@ -58,18 +60,12 @@ class WordFeatures:
             keys, idf[:-1], len(vocabulary.documents), len(pairs.keys), float(idf[-1]), only_punctuation
         )
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return WordFeatures, (
-            self.keys,
-            self.idf,
-            self.n_words,
-            self.n_pairs,
-            self.unseen_idf,
-            self.knows_punctuation,
-        )
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "table"}
 
     @cached_property
     def table(self) -> np.ndarray:
+        """The hash table of the keys."""
         return table_of(self.keys)
 
     def take(self, rows: np.ndarray) -> "WordFeatures":
@@ -79,32 +75,32 @@ class WordFeatures:
             self, keys=self.keys[rows], idf=self.idf[rows], n_words=n_words, n_pairs=n_terms - n_words
         )
 
-    def cells(self, tokens: Tokens) -> tuple[SparseRows, np.ndarray]:
+    def rows(self, tokens: Tokens) -> tuple[SparseRows, np.ndarray]:
         """The terms that a model scores, and for each document whether any of its words is known."""
-        *terms, known = _word_terms(*tokens.words, self.table, False)
+        *terms, known = word_terms(*tokens.words, self.table, False)
         if not self.knows_punctuation:
             known[tokens.words.is_punctuation()] = False
-        return self._cells(tokens, (*terms, known))
+        return self._rows(tokens, (*terms, known))
 
     def matrix(self, tokens: Tokens) -> "csr_array":
         """The terms that a model trains on, with the subwords of every word."""
-        terms = _word_terms(*tokens.words, self.table, True)
+        terms = word_terms(*tokens.words, self.table, True)
 
         def summed(batch: Tokens) -> SparseRows:
-            cells, _ = self._cells(batch, terms)
-            return SparseRows(*tally(cells.indices, cells.indptr, cells.data))._replace(positions=ONES)
+            rows, _ = self._rows(batch, terms)
+            return SparseRows(*tally(rows.indices, rows.indptr, rows.data))._replace(positions=ONES)
 
         return as_matrix(thread_map(summed, tokens.batches()), len(self.keys))
 
     def word_matrix(self, words: Words) -> "csr_array":
         """For each word, its own term and its subwords, with the share of its weight that each gets."""
-        _, bounds, columns, shares, _ = _word_terms(*words, self.table, True)
-        return as_matrix([SparseRows(bounds, columns, shares, ONES)], len(self.keys))
+        _, indptr, indices, shares, _ = word_terms(*words, self.table, True)
+        return as_matrix([SparseRows(indptr, indices, shares, ONES)], len(self.keys))
 
-    def _cells(self, tokens: Tokens, terms: tuple[np.ndarray, ...]) -> tuple[SparseRows, np.ndarray]:
+    def _rows(self, tokens: Tokens, terms: tuple[np.ndarray, ...]) -> tuple[SparseRows, np.ndarray]:
         pairs = find_all(self.table, tokens.pairs())
         words = tally(tokens.ids, tokens.bounds, ONES)
-        *cells, known = _weigh(
+        *rows, known = _weigh(
             *words,
             *tally(pairs, tokens.bounds, ONES),
             tokens.opening_ends(_OPENING),
@@ -113,72 +109,7 @@ class WordFeatures:
             self.idf,
             self.unseen_idf,
         )
-        return SparseRows(*cells), known > 0
-
-
-@helper
-def _is_unspaced(letter: np.uint32) -> bool:
-    return kind_of(letter) == HAN or kind_of(letter) == UNSPACED
-
-
-@kernel
-def _subword_keys(
-    letters: np.ndarray, bounds: np.ndarray, known: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """Each word's runs of four letters, with its two ends as letters; in unspaced scripts, its characters.
-
-    Words with `known[w] >= 0` are left out. `known` may be empty.
-    """
-    keys, key_bounds = np.empty(len(letters), np.uint64), np.empty(len(bounds), np.int64)
-    size = key_bounds[0] = 0
-    for word in range(len(bounds) - 1):
-        start, end = bounds[word], bounds[word + 1]
-        if not len(known) or known[word] < 0:
-            width, margin = (1, 0) if _is_unspaced(letters[start]) else (_SUBWORD_LETTERS, 1)
-            for first in range(start - margin, min(end + margin - width + 1, start + _MOST_SUBWORDS)):
-                key = SUBWORD
-                for position in range(first, first + width):
-                    key = extend(key, letters[position] if start <= position < end else np.uint32(1))
-                keys[size] = key
-                size += 1
-        key_bounds[word + 1] = size
-    return keys[:size], key_bounds
-
-
-def _word_terms(
-    keys: np.ndarray, letters: np.ndarray, bounds: np.ndarray, table: np.ndarray, training: bool
-) -> tuple[np.ndarray, ...]:
-    rows = find_all(table, keys)
-    subwords, subword_bounds = _subword_keys(letters, bounds, rows[:0] if training else rows)
-    return rows, *_share_out(rows, find_all(table, subwords), subword_bounds, letters, bounds)
-
-
-@kernel
-def _share_out(
-    rows: np.ndarray,
-    subword_rows: np.ndarray,
-    subword_bounds: np.ndarray,
-    letters: np.ndarray,
-    bounds: np.ndarray,
-) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    """Each word's known terms and their shares in CSR form, and whether the word counts as known."""
-    term_bounds, known = np.empty(len(rows) + 1, np.int64), np.empty(len(rows), np.int32)
-    columns = np.empty(len(rows) + len(subword_rows), np.int32)
-    shares = np.empty(len(columns), np.float32)
-    size = term_bounds[0] = 0
-    for word in range(len(rows)):
-        if rows[word] >= 0:
-            columns[size], shares[size] = rows[word], 1
-            size += 1
-        start, end = subword_bounds[word], subword_bounds[word + 1]
-        for subword in range(start, end):
-            if subword_rows[subword] >= 0:
-                columns[size], shares[size] = subword_rows[subword], _SUBWORD_WEIGHT / np.sqrt(end - start)
-                size += 1
-        # A Chinese character means something alone, as four letters of an unseen word do not.
-        known[word] = rows[word] >= 0 or (size > term_bounds[word] and _is_unspaced(letters[bounds[word]]))
-        term_bounds[word + 1] = size
-    return term_bounds, columns[:size], shares[:size], known
+        return SparseRows(*rows), known > 0
 
 
 @helper
@@ -189,19 +120,19 @@ def _frequency(count: np.float32, position: np.int32, opening_end: np.int32, lea
 
 @kernel
 def _weigh(
-    word_bounds: np.ndarray,
+    word_indptr: np.ndarray,
     words: np.ndarray,
     word_counts: np.ndarray,
     word_positions: np.ndarray,
-    pair_bounds: np.ndarray,
+    pair_indptr: np.ndarray,
     pairs: np.ndarray,
     pair_counts: np.ndarray,
     pair_positions: np.ndarray,
     opening_ends: np.ndarray,
     lead_ends: np.ndarray,
     word_rows: np.ndarray,
-    term_bounds: np.ndarray,
-    term_columns: np.ndarray,
+    term_indptr: np.ndarray,
+    term_indices: np.ndarray,
     term_shares: np.ndarray,
     word_known: np.ndarray,
     idf: np.ndarray,
@@ -210,39 +141,39 @@ def _weigh(
     """The sparse rows that the module describes, and how many known words each document has."""
     room = len(pairs)
     for word in words:
-        room += term_bounds[word + 1] - term_bounds[word]
-    bounds, columns = np.empty(len(word_bounds), np.int64), np.empty(room, np.int32)
-    values, positions = np.empty(room, np.float32), np.empty(room, np.int32)
-    known = np.empty(len(bounds) - 1, np.int32)
-    size = bounds[0] = 0
+        room += term_indptr[word + 1] - term_indptr[word]
+    indptr, indices = np.empty(len(word_indptr), np.int64), np.empty(room, np.int32)
+    data, positions = np.empty(room, np.float32), np.empty(room, np.int32)
+    known = np.empty(len(indptr) - 1, np.int32)
+    size = indptr[0] = 0
     for document in range(len(known)):
         squares, known[document] = 0.0, 0
         opening_end, lead_end = opening_ends[document], lead_ends[document]
-        for cell in range(word_bounds[document], word_bounds[document + 1]):
+        for cell in range(word_indptr[document], word_indptr[document + 1]):
             word, position = np.uint64(words[cell]), word_positions[cell]
             weight = _frequency(word_counts[cell], position, opening_end, lead_end)
             weight *= idf[np.uint64(word_rows[word])] if word_rows[word] >= 0 else unseen_idf
             squares += weight * weight
             known[document] += word_known[word]
-            for term in range(term_bounds[word], term_bounds[word + np.uint64(1)]):
+            for term in range(term_indptr[word], term_indptr[word + np.uint64(1)]):
                 at = np.uint64(size)
-                columns[at], values[at], positions[at] = (
-                    term_columns[term],
+                indices[at], data[at], positions[at] = (
+                    term_indices[term],
                     weight * term_shares[term],
                     position,
                 )
                 size += 1
-        for cell in range(pair_bounds[document], pair_bounds[document + 1]):
+        for cell in range(pair_indptr[document], pair_indptr[document + 1]):
             at, position = np.uint64(size), pair_positions[cell]
             weight = (
                 _PAIR_WEIGHT
                 * _frequency(pair_counts[cell], position, opening_end, lead_end)
                 * idf[np.uint64(pairs[cell])]
             )
-            columns[at], values[at], positions[at] = pairs[cell], weight, position
+            indices[at], data[at], positions[at] = pairs[cell], weight, position
             size += 1
         scale = np.float32(1 / np.sqrt(max(squares, 1e-12)))
-        for cell in range(bounds[document], size):
-            values[np.uint64(cell)] *= scale
-        bounds[document + 1] = size
-    return bounds, columns, values, positions, known
+        for cell in range(indptr[document], size):
+            data[np.uint64(cell)] *= scale
+        indptr[document + 1] = size
+    return indptr, indices, data, positions, known

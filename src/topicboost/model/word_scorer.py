@@ -22,13 +22,13 @@ class WordScorer:
 
     def score(self, inputs: Inputs) -> tuple[np.ndarray, np.ndarray]:
         """The scores, and whether each document has a known word."""
-        rows, known = self.features.cells(inputs.tokens)
+        rows, known = self.features.rows(inputs.tokens)
         return self.weights.scores(rows), known
 
     def attribute(self, text: str, spans: np.ndarray, tokens: Tokens, direction: np.ndarray) -> Attribution:
         """Each word's part, with that of its subwords, and each pair's."""
         features = self.features
-        rows, _ = features.cells(tokens)
+        rows, _ = features.rows(tokens)
         effects = self.weights.rows(rows.indices) @ direction * rows.data
         is_pair = (rows.indices >= features.n_words) & (rows.indices < features.n_words + features.n_pairs)
         return Attribution(rows.positions, 1 + is_pair, effects)

@@ -109,6 +109,3 @@ def merge_frequencies(pieces: Sequence[Frequencies], most: int) -> Frequencies:
         merged, _ = add_up(*(np.concatenate(both) for both in zip(merged, piece, strict=True)))
         merged = merged.take(merged.commonest(2 * most))
     return merged.take(merged.commonest(most))
-
-
-merge_pairs = merge_frequencies
