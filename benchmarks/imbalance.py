@@ -6,10 +6,10 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.corpora import Split, splits
-from benchmarks.tables import markdown
+from benchmarks.tables import markdown, score
 from topicboost import TopicBoostClassifier
 
-NEEDS = ("ohsumed", "reuters8", "ag_news", "mr", "wisesight")
+NEEDS = ("ohsumed", "reuters8", "ag_news", "mr", "wisesight", "stackoverflow")
 _DRAWS = 5
 
 
@@ -17,7 +17,9 @@ def run(corpora: Path) -> str:
     train, test = splits(corpora, "ohsumed")
     counts = Counter(train.labels)
     rare = sorted(counts, key=lambda label: abs(counts[label] / len(train.labels) - 0.05))[:3]
-    sums = [(label, f"{counts[label] / len(train.labels):.1%}", *_summed(train, test, label)) for label in rare]
+    sums = [
+        (label, f"{counts[label] / len(train.labels):.1%}", *_summed(train, test, label)) for label in rare
+    ]
     floods = [(name, *_flooded(*splits(corpora, name))) for name in NEEDS[1:]]
     return "\n\n".join(
         [
@@ -50,4 +52,4 @@ def _flooded(train: Split, test: Split) -> tuple[str, ...]:
         fits = TopicBoostClassifier().fit(*alone), TopicBoostClassifier().fit(train.take(rows).fields, labels)
         scores.append([fit.score(*test) for fit in fits])
     without, with_pool = np.mean(scores, axis=0)
-    return f"{without:.3f}"[1:], f"{with_pool:.3f}"[1:], f"{100 * (with_pool - without):+.1f}"
+    return score(without), score(with_pool), f"{100 * (with_pool - without):+.1f}"

@@ -30,25 +30,28 @@ def test_a_pool_that_one_class_floods_is_not_used():
     flood = [text for text, label in zip(*documents(900, seed=2), strict=True) if label == "garden"]
     flooded = fit(TEXTS[:30], LABELS[:30], flood)
     assert not uses_pool(flooded)
-    assert flooded.score(*NEW) >= fit(TEXTS[:30], LABELS[:30], []).score(*NEW) - 0.01
+    alone = fit(TEXTS[:30], LABELS[:30], [])
+    assert flooded.predict_proba(NEW[0]) == pytest.approx(alone.predict_proba(NEW[0]), abs=1e-3)
 
 
-def test_a_class_that_floods_the_pool_keeps_its_words():
+def test_a_word_that_is_common_only_in_the_pool_keeps_its_weight():
     def idf_of_rose(flood):
         model = fit(TEXTS[:30], LABELS[:30], flood).model_
         features = model.scorers[0].features
         return features.idf[features.matrix(model.tokenizer.tokenize(as_documents(["rose"]))).indices.min()]
 
-    assert idf_of_rose([f"rose plot{number}" for number in range(300)]) == idf_of_rose([]) > 2
+    assert idf_of_rose([f"{text} rose" for text in documents(300, seed=2)[0]]) == idf_of_rose([]) > 2
 
 
-def test_a_pool_whose_clusters_cut_across_the_labels_does_no_harm():
+def test_a_pool_whose_clusters_cut_across_the_labels_is_not_used():
     """In the pool, the words of each theme keep company with those of both others."""
     words = np.array(list(THEMES.values()))
     random = np.random.default_rng(0)
     pool = [" ".join(random.choice(words[:, number % 4 :: 4].ravel(), 12)) for number in range(900)]
     texts, labels = documents(45, own=0.25)
-    assert fit(texts, labels, pool).score(*NEW) >= fit(texts, labels, []).score(*NEW) - 0.03
+    misled = fit(texts, labels, pool)
+    assert not uses_pool(misled)
+    assert misled.score(*NEW) >= fit(texts, labels, []).score(*NEW)
 
 
 @pytest.fixture(scope="module")

@@ -28,16 +28,15 @@ def summarise(model: Model, held_out: HeldOutEvaluation, corpus: Corpus) -> Iter
         yield from _pruning(model)
     yield from describe(held_out)
     if about["method"] == "topicboost" and "encoder" not in about and _would_gain_from_encoder(corpus):
-        yield "Hint: with short texts and few labels, --pretrained auto is often several points more accurate."
+        yield "Hint: with short texts and few labels, --pretrained auto often gains several points."
 
 
 def _use_of_unlabelled(model: Model) -> str:
-    used = model.about["unlabelled"]
-    if used and "topics" in model.about.get("members", ["topics"]):
+    if used := model.about["unlabelled"]:
         return f"Learned from {used:,} of the unlabelled documents."
-    if used:
-        return "The unlabelled documents were not used: they are mostly of one class, or unlike the labelled ones."
-    return "The unlabelled documents were not used: they are too few beside the labelled ones to help."
+    misleads = model.about.get("pool_misleads")
+    reason = "mostly of one class, or unlike the labelled ones" if misleads else "too few beside the labels"
+    return f"The unlabelled documents were not used: they are {reason}."
 
 
 def _distillation(cost: float | None, corpus: Corpus) -> Iterator[str]:
@@ -50,8 +49,8 @@ def _distillation(cost: float | None, corpus: Corpus) -> Iterator[str]:
     yield f"Distilled: the encoder taught the other members, and is left out of the model. {effect}"
     if corpus.n_unlabelled < max(_POOL_TO_DISTIL, corpus.n_labelled):
         yield (
-            f"There are too few unlabelled documents ({corpus.n_unlabelled:,}) for distilling to pay, since the "
-            "encoder teaches by labelling them. Add more with --unlabelled, or leave out --distil."
+            f"There are too few unlabelled documents ({corpus.n_unlabelled:,}) for distilling to pay, "
+            "since the encoder teaches by labelling them. Add more with --unlabelled, or leave out --distil."
         )
 
 

@@ -48,8 +48,20 @@ def train(
     Unless it is to `describe` its text, a model gets topics only if they are used in its decisions.
     `every_row` and `distil` are as in `Recipe`.
     """
-    labels = corpus.labels()
+    recipe = Recipe(corpus.multilabel, seed, every_row, distil)
     pool_share = _pool_share(corpus, distil)
+    trained = _train(corpus, topic_model, recipe, describe, pool_share)
+    if pool_share and "topics" not in trained.model.about["members"]:
+        # The pool was found to mislead. It has shaped the features too, so they are chosen again without it.
+        trained = _train(corpus, topic_model, recipe, describe, pool_share=0)
+        trained.model.about["pool_misleads"] = True
+    return trained
+
+
+def _train(
+    corpus: Corpus, topic_model: TopicModel | None, recipe: Recipe, describe: bool, pool_share: float
+) -> Trained:
+    labels, seed, distil = corpus.labels(), recipe.seed, recipe.distil
     shards = corpus.deal(pool_share)
     deciding = pool_share > 0 or topic_model is not None
     describing = (
@@ -64,7 +76,6 @@ def train(
             topics, embedding = _deciding_topics(corpus, shards, topic_model, pool_share, seed)
             features = features._replace(embedding=embedding)
         with progress.step("Training the ensemble"):
-            recipe = Recipe(corpus.multilabel, seed, every_row, distil)
             fits = shards.map(fit_shard, shards.share(features), recipe)
             fit = average(fits)
         topics = topics or described()
