@@ -41,9 +41,12 @@ def tomotopy_lda(sample: Split, size: int) -> Any:
     words_of = tfidf(sample, stop_words="english").build_analyzer()
     # Chinese has no stop list here, so its commonest words are dropped instead.
     model = tomotopy.LDAModel(k=size, min_df=2, rm_top=50 * sample.chinese, seed=0)
-    numbers = [model.add_doc(words_of(text)) for text in spaced(sample)]
-    model.train(SWEEPS, workers=2, show_progress=False)
-    return [-1 if number is None else model.docs[number].get_topic_dist().argmax() for number in numbers]
+    is_added = np.array([model.add_doc(words_of(text)) is not None for text in spaced(sample)])
+    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # that threads affect its result
+        model.train(SWEEPS, workers=2, show_progress=False)
+    main_topics = np.full(len(is_added), -1)
+    main_topics[is_added] = [document.get_topic_dist().argmax() for document in model.docs]
+    return main_topics
 
 
 TOOLS = {"The consensus": consensus, "Our LDA": lda, "NMF on TF-IDF": nmf, "tomotopy's LDA": tomotopy_lda}
