@@ -244,6 +244,12 @@ def test_accents_long_after_an_ascii_start(save, load, tickets, encoding):
     assert load(save(rows, encoding=encoding)).pairs[-6:] == tickets
 
 
+@pytest.mark.parametrize("word", ["café", "£20", "€5", "It’s “paid”", "Müller", "20°"])
+def test_english_from_excel_with_one_special_character(save, load, word):
+    rows = [(f"Please look at order {n} again", "ab"[n % 2]) for n in range(9)] + [(f"about {word} here", "a")]
+    assert load(save([HEADER, *rows], encoding="cp1252")).pairs == rows
+
+
 def test_latin_2(save, load):
     rows = [(f"Przesyłka {n} nie dotarła, źle się zachowaliście i są skargi", "ab"[n % 2]) for n in range(9)]
     assert load(save([HEADER, *rows], encoding="iso8859-2")).pairs == rows

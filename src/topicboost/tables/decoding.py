@@ -15,7 +15,7 @@ _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-16-le", "utf-32", "utf-32-be", "utf-32-le"),
     *("gb18030", "big5hkscs", "cp932", "euc_jis_2004", "iso2022_jp_2", "cp949", "cp874", "koi8-r", "koi8-u"),
     *(f"cp{number}" for number in range(1250, 1259)),
-    *("iso8859-2", "iso8859-5", "mac-roman", "cp850"),
+    *("iso8859-2", "iso8859-5", "mac-roman"),
 )
 _LINE_CHARACTERS = 8 * DOCUMENT_CHARACTERS  # JSON spends six characters on an escaped one
 
