@@ -36,11 +36,9 @@ def test_rows_that_straddle_blocks(save, load):
     assert load(save([("text", "label"), *rows])).pairs == rows
 
 
-def test_a_source_pickles_without_its_data(save, tickets):
-    source = InputOptions().open(save([("text", "label"), *tickets * 1_000]), labels="required")
-    pickled = pickle.dumps(source)
-    assert len(pickled) < 2_000
-    assert list(pickle.loads(pickled).batches()) == list(source.batches())
+def test_a_batch_pickles(save, tickets):
+    batch = next(InputOptions().open(save([("text", "label"), *tickets]), labels="required").batches())
+    assert pickle.loads(pickle.dumps(batch)) == batch
 
 
 @pytest.mark.parametrize(

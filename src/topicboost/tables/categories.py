@@ -3,7 +3,6 @@
 import json
 import os
 import re
-from pathlib import Path
 
 from topicboost.atomic import StrPath
 from topicboost.errors import DataError
@@ -11,11 +10,9 @@ from topicboost.limits import DOCUMENT_CHARACTERS, check_labels
 from topicboost.tables.cells import Cell, Row, as_text, is_blank
 from topicboost.tables.decoding import Text, split_lines
 from topicboost.tables.formats import WORKBOOK_STARTS, suffix_of
-from topicboost.tables.formats.delimited import KINDS, TABLE_SUFFIXES
-from topicboost.tables.formats.dialects import Dialect, parse
-from topicboost.tables.label_cells import parsed
+from topicboost.tables.formats.delimited import KINDS, TABLE_SUFFIXES, Dialect, parse
 from topicboost.tables.labels import label_key
-from topicboost.tables.notes import Notes
+from topicboost.tables.nested import parsed
 from topicboost.tables.profiles import word_count
 from topicboost.tables.streams import Stream
 from topicboost.text.column_names import ID, KEYWORDS, LABEL, exact_rank
@@ -51,7 +48,7 @@ def read_categories(path: StrPath) -> dict[str, list[str]]:
     {'billing': ['invoice', 'refund'], 'login': []}
     """
     name = os.fspath(path)
-    rows = [row for row in _rows(Stream(None if name == "-" else Path(path), name)) if not is_blank(row)]
+    rows = [row for row in _rows(Stream(name)) if not is_blank(row)]
     height, column, skipped = _header(rows)
     categories: dict[str, list[str]] = {}
     spellings: dict[str, str] = {}
@@ -85,10 +82,10 @@ def _header(rows: list[Row]) -> tuple[int, int, list[int]]:
 
 def _rows(stream: Stream) -> list[Row]:
     if stream.head.startswith(WORKBOOK_STARTS):
-        from topicboost.tables.formats.sheets import visible_sheets
+        from topicboost.tables.formats.workbooks import visible_sheets
 
         return next(iter(visible_sheets(stream).values()), [])
-    text, suffix = Text(stream, None).whole(DOCUMENT_CHARACTERS, Notes()), suffix_of(stream.name)
+    text, suffix = Text(stream, None).whole(DOCUMENT_CHARACTERS), suffix_of(stream.name)
     lines = [line for line in split_lines(text) if line.strip()]
     if suffix in (".json", ".jsonl") or text.lstrip().startswith("{"):
         return _json_rows(lines if suffix == ".jsonl" else [text], stream.name)

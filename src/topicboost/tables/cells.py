@@ -2,7 +2,8 @@
 
 import json
 import re
-from dataclasses import dataclass
+from collections import UserString
+from collections.abc import Iterable
 from decimal import Decimal
 from typing import Any
 
@@ -15,14 +16,8 @@ _SPELLED_PLAINLY = (str, int)
 _encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
 
 
-@dataclass(frozen=True)
-class ErrorCell:
+class ErrorCell(UserString):
     """A workbook's error, such as #N/A. It is written out again, but is neither a text nor a label."""
-
-    shown: str
-
-    def __str__(self) -> str:
-        return self.shown
 
 
 def as_text(cell: Cell) -> str:
@@ -60,6 +55,12 @@ def spelled(value: Cell) -> str:
 def is_blank(row: Row) -> bool:
     """Whether no cell of the row shows anything."""
     return not any(as_text(cell).strip() for cell in row)
+
+
+def quoted(names: Iterable[str], most: int = 30) -> str:
+    """List names for a message, cutting long names and long lists."""
+    shown = [repr(name if len(name) <= 60 else name[:57] + "...") for name in names]
+    return ", ".join(shown[:most]) + (", ..." if len(shown) > most else "")
 
 
 def guarded(text: str) -> str:

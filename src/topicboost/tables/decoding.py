@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator
 
 from topicboost.errors import DataError, SettingError
 from topicboost.limits import DOCUMENT_CHARACTERS, check_limit
-from topicboost.tables.notes import Notes
 from topicboost.tables.streams import BLOCK_BYTES, Stream
 
 # What programs save today. Subsets and look-alikes of these, such as ISO 8859-15, would only be mistaken
@@ -48,23 +47,23 @@ class Text:
 
     def __init__(self, stream: Stream, encoding: str | None) -> None:
         self.stream, self.name = stream, stream.name
-        self._errors = "replace" if encoding else "strict"
+        self._errors, self.damaged = "replace" if encoding else "strict", 0
         self.encoding = encoding or self._detected(stream.head[:BLOCK_BYTES])
         blocks = (stream.head[at : at + BLOCK_BYTES] for at in range(0, len(stream.head), BLOCK_BYTES))
-        self.start = "".join(self._decoded(blocks, Notes(), final=stream.complete))
+        self.start = "".join(self._decoded(blocks, final=stream.complete))
         self.first_lines = split_lines(self.start)
         if len(self.first_lines) > 1 and not stream.complete and not self.start.endswith("\n"):
             self.first_lines.pop()  # it is cut short
 
-    def whole(self, limit: int, notes: Notes) -> str:
+    def whole(self, limit: int) -> str:
         """All of the text, from at most `limit` bytes."""
-        return "".join(self._decoded([self.stream.whole(limit)], notes))
+        return "".join(self._decoded([self.stream.whole(limit)]))
 
-    def blocks(self, notes: Notes) -> Iterator[str]:
+    def blocks(self) -> Iterator[str]:
         """The text in pieces that each end with a line."""
         unfinished: list[str] = []
         length = 0
-        for text in self._decoded(self.stream.blocks(), notes):
+        for text in self._decoded(self.stream.blocks()):
             end = max(text.rfind("\n"), text.rfind("\r", 0, -1)) + 1  # a last CR may be half of a CRLF
             if end:
                 yield "".join([*unfinished, text[:end]])
@@ -81,9 +80,9 @@ class Text:
             f"{self.name} is not text, a workbook, Parquet, PDF or DOCX. If it is text, name its --encoding."
         )
 
-    def _decoded(self, blocks: Iterable[bytes], notes: Notes, *, final: bool = True) -> Iterator[str]:
+    def _decoded(self, blocks: Iterable[bytes], *, final: bool = True) -> Iterator[str]:
         decoder = codecs.getincrementaldecoder(self.encoding)(self._errors)
-        mark = "\ufeff"
+        mark, self.damaged = "\ufeff", 0
         try:
             for block in blocks:
                 if self.encoding == "ascii" and self._errors == "strict" and not block.isascii():
@@ -92,8 +91,7 @@ class Text:
                     decoder = codecs.getincrementaldecoder(self.encoding)()
                 # Files joined end to end each bring their own byte-order mark.
                 text, mark = decoder.decode(block).lstrip(mark).replace("\n\ufeff", "\n"), ""
-                if self._errors == "replace":
-                    notes.add("Damaged bytes, each read as \ufffd", count=text.count("\ufffd"))
+                self.damaged += text.count("\ufffd") if self._errors == "replace" else 0
                 yield text
             yield decoder.decode(b"", final)
         except UnicodeError as error:

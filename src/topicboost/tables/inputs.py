@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from topicboost.atomic import StrPath
-from topicboost.errors import DataError, SettingError
-from topicboost.tables.columns import Columns, LabelNeed, Request
+from topicboost.errors import SettingError
+from topicboost.tables.columns import Columns, LabelNeed
 from topicboost.tables.decoding import check_encoding
 from topicboost.tables.labels import label_key
-from topicboost.tables.notes import quoted
 from topicboost.tables.source import Source
+from topicboost.tables.table import Request
 
-_TYPED_SEPARATORS = {"\\t": "\t", "\\n": "\n", "": "none"}
+_TYPED_SEPARATORS: dict[str | None, str] = {"\\t": "\t", "\\n": "\n", "": "none"}
 
 
 class Input(NamedTuple):
@@ -54,9 +54,9 @@ class InputOptions:
         The options win over `trained`, the columns that a model was trained on. `known_labels`, the model's
         labels, help to find a label column that has another name or none. Batches get the columns `extra`.
         """
-        source = self._open(path, labels, trained, known_labels, extra)
-        _check_matched([source])
-        return source
+        known = frozenset(label_key(str(label)) for label in known_labels)
+        request = replace(self._request(labels, extra), trained=trained or Columns(), known_labels=known)
+        return Source(path, request)
 
     def open_inputs(
         self,
@@ -68,45 +68,17 @@ class InputOptions:
         """Open every input before any is read, so that mistakes show at once. The first sets the columns."""
         if not paths:
             raise SettingError("Name at least one file or folder of documents.")
-        first = self._open(paths[0], labels, None, (), extra)
-        # Unless labels are required, a later file may lack them. The first has shown the name to be right.
-        later = self if labels == "required" or first.unmatched else replace(self, label=())
-        sources = [first, *(later._open(path, labels, first.columns, (), extra) for path in paths[1:])]
-        _check_matched(sources)
-        pool = [replace(self, label=())._open(path, "none", first.columns, (), ()) for path in unlabelled]
+        first = Source(paths[0], self._request(labels, extra))
+        named = replace(self._request(labels, extra), trained=first.columns, follows=True)
+        unnamed = replace(named, chosen=replace(named.chosen, labels=()))
+        # Unless labels are required, a later file may lack them.
+        sources = [first, *(Source(path, named if labels == "required" else unnamed) for path in paths[1:])]
+        pool = [Source(path, replace(unnamed, labels="none", extra=())) for path in unlabelled]
         return [*map(Input, sources), *(Input(source, labelled=False) for source in pool)]
 
-    def _open(
-        self,
-        path: StrPath,
-        labels: LabelNeed,
-        trained: Columns | None,
-        known: Sequence[str],
-        extra: Sequence[str],
-    ) -> Source:
+    def _request(self, labels: LabelNeed, extra: Sequence[str]) -> Request:
         if self.encoding is not None:
             check_encoding(self.encoding)
-        separator = None if self.separator is None else _TYPED_SEPARATORS.get(self.separator, self.separator)
+        separator = _TYPED_SEPARATORS.get(self.separator, self.separator)
         chosen = Columns(self.text, self.title, self.label, separator=separator)
-        keys = frozenset(label_key(str(label)) for label in known)
-        request = Request(
-            labels,
-            chosen,
-            trained or Columns(),
-            keys,
-            tuple(extra),
-            self.encoding,
-            self.sheet,
-            self.exact_labels,
-        )
-        return Source(path, request)
-
-
-def _check_matched(sources: list[Source]) -> None:
-    """Lines and folders have no columns to choose from, so a named one must be in a table beside them."""
-    if all(source.unmatched for source in sources):
-        first = sources[0]
-        raise DataError(
-            f"{first.name} has no column {quoted(first.unmatched)} for that role: it reads as "
-            f"{first.format}, with the columns {quoted(first.header)}. Leave the option out."
-        )
+        return Request(labels, chosen, tuple(extra), self.encoding, self.sheet, self.exact_labels)

@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable
 
-from topicboost.tables.notes import quoted
+from topicboost.tables.cells import quoted
 
 Label = str | int | float | bool
 

@@ -9,8 +9,7 @@ SPLITS = {"train", "training", "test", "testing", "dev", "val", "valid", "valida
 _KNOWN = frozenset().union(*TEXT, *TITLE, *ABSTRACT, *KEYWORDS, *LABEL, {"id"})
 _NEVER_LABELS = frozenset().union(TEXT[0], TITLE[0], *LABEL[:2], {"id"})
 _ANSWERS = "predicted|confidence|prediction note|unfamiliar|main topic|main topic name|fits no topic"
-_ADDED = re.compile(rf"(previous )?({_ANSWERS}|label source|source file)( \d+)*")
-_TOPIC_SHARE = re.compile(r"(previous_)?topic_\d+")
+_ADDED = rf"(previous )?({_ANSWERS}|label source|source file)( \d+)*"
 _UNNAMED = re.compile(r"(unnamed: \d+|column ?\d+)?")
 
 
@@ -26,12 +25,8 @@ def is_sure(name: str) -> bool:
 
 def added_columns(header: Sequence[str]) -> set[int]:
     """The places of the columns that topicboost adds to its output."""
-    has_topics = "main_topic" in header
-    return {
-        place
-        for place, name in enumerate(header)
-        if _ADDED.fullmatch(as_words(name)) or (has_topics and _TOPIC_SHARE.fullmatch(name))
-    }
+    shares = "|(previous )?topic \\d+" if "main_topic" in header else ""
+    return {place for place, name in enumerate(header) if re.fullmatch(_ADDED + shares, as_words(name))}
 
 
 def is_unnamed(name: str) -> bool:

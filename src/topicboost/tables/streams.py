@@ -5,13 +5,14 @@ import io
 import queue
 import sys
 import threading
+import time
 import weakref
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from itertools import chain
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from topicboost.errors import DataError
 from topicboost.limits import check_limit
@@ -20,29 +21,30 @@ HEAD_BYTES = 4_000_000
 BLOCK_BYTES = 250_000
 _FIRST_PAUSE_SECONDS = 0.25  # long enough that a file being piped in is seen as a whole
 _PAUSE_SECONDS = 0.005
+_BINARY_STARTS = (b"PK\x03\x04", b"PAR1", b"\xd0\xcf", b"%PDF")
 
 
 class Stream:
-    """A file. Standard input (`path` is None) or a named pipe is first saved, to be read again."""
+    """A file. Standard input ("-") or a named pipe is first saved, to be read again."""
 
     rereadable, live = True, False
 
-    def __init__(self, path: Path | None, name: str) -> None:
-        self.path, self.name = path, name
-        self._saved: IO[bytes] | None = None
-        with reading(name):
-            if path is None or not path.is_file():
+    def __init__(self, name: str) -> None:
+        self.name, self.path = "standard input" if name == "-" else name, Path(name).absolute()
+        self._saved: Any = None
+        with reading(self.name):
+            if is_pipe(name):
                 import tempfile
 
                 self._saved = tempfile.TemporaryFile()  # noqa: SIM115 (it lasts as long as the stream)
                 weakref.finalize(self, self._saved.close)
-                self._saved.writelines(_pipe_blocks(path))
+                self._saved.writelines(_pipe_blocks(name))
         self.head = next(self.blocks(HEAD_BYTES), b"")
         self.complete = len(self.head) < HEAD_BYTES
 
     def blocks(self, size: int = BLOCK_BYTES) -> Iterator[bytes]:
         """All of the bytes, from the start."""
-        with reading(self.name), self._open() as file:
+        with reading(self.name), nullcontext(self._saved) if self._saved else self.path.open("rb") as file:
             file.seek(0)
             unpacked = _unpacked(file)
             yield from iter(lambda: unpacked.read(size), b"")
@@ -60,28 +62,23 @@ class Stream:
         """Whether a pipe's writer has paused, so that what has arrived should be answered now."""
         return False
 
-    def _open(self) -> Any:
-        return nullcontext(self._saved) if self._saved or not self.path else self.path.open("rb")
-
 
 class LiveStream(Stream):
-    """Standard input or a named pipe, handed on as it arrives."""
+    """Standard input or a named pipe, handed on once, as it arrives."""
 
     rereadable = False
 
-    def __init__(self, path: Path | None, name: str) -> None:
-        self.path, self.name = None, name
-        self._arrivals: queue.Queue[bytes | Exception] = queue.Queue(maxsize=16)
-        self._ahead: bytes | Exception | None = None
-        self._spent = self.complete = False
+    def __init__(self, name: str) -> None:
+        self.name, self.path = "standard input" if name == "-" else name, Path(name)
+        self.head, self.complete, self._spent = b"", False, False
+        self._arrivals: queue.Queue[bytes | DataError] = queue.Queue(maxsize=16)
         # A thread, because Windows cannot wait on a pipe with a time limit.
-        threading.Thread(target=self._receive, args=(path,), daemon=True).start()
-        head = bytearray()
-        while len(head) < HEAD_BYTES and not self.complete and not self.live:
-            head += (block := self._next())
+        threading.Thread(target=self._receive, args=(name,), daemon=True).start()
+        while len(self.head) < HEAD_BYTES and not self.complete and not self.live:
+            self.head += (block := self._next())
             self.complete = not block
-            self.live = bool(block) and _could_be_lines(head) and self.is_idle(_FIRST_PAUSE_SECONDS)
-        self.head = bytes(head)
+            has_lines = b"\n" in self.head.lstrip() and not self.head.startswith(_BINARY_STARTS)
+            self.live = has_lines and self.is_idle(_FIRST_PAUSE_SECONDS)
 
     def blocks(self, size: int = BLOCK_BYTES) -> Iterator[bytes]:
         """All of the bytes, in the blocks in which they come."""
@@ -92,26 +89,28 @@ class LiveStream(Stream):
 
     def is_idle(self, seconds: float = _PAUSE_SECONDS) -> bool:
         """Whether nothing more arrives within `seconds`."""
-        try:
-            if self._ahead is None and not self.complete:
-                self._ahead = self._arrivals.get(timeout=seconds)
-        except queue.Empty:
-            return True
-        return False
+        deadline = time.monotonic() + seconds
+        while not self.complete and self._arrivals.empty() and time.monotonic() < deadline:
+            time.sleep(_PAUSE_SECONDS / 20)
+        return not self.complete and self._arrivals.empty()
 
     def _next(self) -> bytes:
-        arrival, self._ahead = self._arrivals.get() if self._ahead is None else self._ahead, None
-        if isinstance(arrival, Exception):
-            with reading(self.name):
-                raise arrival
+        if isinstance(arrival := self._arrivals.get(), DataError):
+            raise arrival
         return arrival
 
-    def _receive(self, path: Path | None) -> None:
+    def _receive(self, name: str) -> None:
         try:
-            for block in chain(_pipe_blocks(path), [b""]):
-                self._arrivals.put(block)
-        except (OSError, EOFError, zlib.error) as error:
+            with reading(self.name):
+                for block in chain(_pipe_blocks(name), [b""]):
+                    self._arrivals.put(block)
+        except DataError as error:
             self._arrivals.put(error)
+
+
+def is_pipe(name: str) -> bool:
+    """Whether the name is "-", or that of anything else that is not a plain file."""
+    return name == "-" or not Path(name).is_file()
 
 
 @contextmanager
@@ -125,18 +124,13 @@ def reading(name: str) -> Iterator[None]:
         raise DataError(f"Cannot read {name}: {error.strerror or error}.") from error
 
 
-def _could_be_lines(head: bytearray) -> bool:
-    return b"\n" in head.lstrip() and not head.startswith((b"PK\x03\x04", b"PAR1", b"\xd0\xcf", b"%PDF"))
-
-
 def _unpacked(file: Any) -> Any:
     return gzip.GzipFile(fileobj=file, mode="rb") if file.peek(2).startswith(b"\x1f\x8b") else file
 
 
-def _pipe_blocks(path: Path | None) -> Iterator[bytes]:
-    if path or sys.stdin:
-        # A reader of our own: Python aborts at exit if a thread is waiting in that of sys.stdin.
-        stdin: Any = None if path else getattr(sys.stdin.buffer, "raw", sys.stdin.buffer)
-        with path.open("rb") if path else io.BufferedReader(stdin) as pipe:
-            unpacked = _unpacked(pipe)
-            yield from iter(lambda: unpacked.read1(BLOCK_BYTES), b"")
+def _pipe_blocks(name: str) -> Iterator[bytes]:
+    # A reader of our own: Python aborts at exit if a thread is waiting in that of sys.stdin.
+    stdin: Any = getattr(sys.stdin, "buffer", io.BytesIO())
+    with io.BufferedReader(getattr(stdin, "raw", stdin)) if name == "-" else Path(name).open("rb") as pipe:
+        unpacked = _unpacked(pipe)
+        yield from iter(lambda: unpacked.read1(BLOCK_BYTES), b"")

@@ -1,18 +1,19 @@
 """Telling what kind of input a path is, by its content first and its name second."""
 
+import os
 import re
 from pathlib import Path
 
+from topicboost.atomic import StrPath
 from topicboost.errors import DataError
-from topicboost.tables.columns import Request
 from topicboost.tables.decoding import Text
 from topicboost.tables.formats import documents
 from topicboost.tables.formats.delimited import TABLE_SUFFIXES, open_delimited
 from topicboost.tables.formats.folders import open_document, open_folder
 from topicboost.tables.formats.json_files import is_json, open_json
 from topicboost.tables.formats.lines import open_fasttext, open_lines
-from topicboost.tables.streams import LiveStream, Stream, reading
-from topicboost.tables.table import Table
+from topicboost.tables.streams import LiveStream, Stream, is_pipe, reading
+from topicboost.tables.table import Request, Table
 
 WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _MARKUP = re.compile(r"\s*(<(\?xml|!doctype|html|table)\b|\{\\rtf)", re.IGNORECASE)
@@ -24,16 +25,16 @@ def suffix_of(name: str) -> str:
     return Path(name.lower().removesuffix(".gz")).suffix
 
 
-def open_table(path: Path | None, name: str, request: Request) -> Table:
-    """Open a file, a folder, or standard input if `path` is None."""
+def open_table(path: StrPath, request: Request) -> Table:
+    """Open a file, a folder, or standard input if `path` is "-"."""
+    name = os.fspath(path)
     if re.match(r"[A-Za-z][A-Za-z0-9+]+://", name):
         raise DataError(f"{name} is a web address, and topicboost does not download data. Download it first.")
     with reading(name):
-        is_folder, is_file = (path.is_dir(), path.is_file()) if path else (False, False)
-    if path and is_folder:
-        return open_folder(path, name, request)
-    stream = Stream(path, name) if is_file or request.labels != "none" else LiveStream(path, name)
-    head, suffix = stream.head, suffix_of(name)
+        if name != "-" and Path(name).is_dir():
+            return open_folder(name, request)
+        stream = LiveStream(name) if request.labels == "none" and is_pipe(name) else Stream(name)
+    name, head, suffix = stream.name, stream.head, suffix_of(name)
     if _MODEL.match(head):
         raise DataError(
             f"{name} is a model, not data. A model cannot be added to: to learn from more labels, train "
@@ -42,7 +43,7 @@ def open_table(path: Path | None, name: str, request: Request) -> Table:
     kind = documents.kind_of(head, suffix)
     # A "CSV" or "xls" file that holds HTML is an export in disguise or a failed download.
     if kind and not (kind == "HTML" and suffix in (*TABLE_SUFFIXES, ".xls", ".xlsx", ".json", ".jsonl")):
-        return open_document(stream, kind, request)
+        return open_document(stream, kind, suffix, request)
     if head.startswith(WORKBOOK_STARTS):
         from topicboost.tables.formats.workbooks import open_workbook
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable
 
 from topicboost.tables.cells import Row
-from topicboost.tables.columns import Columns, Request
+from topicboost.tables.columns import Columns
 from topicboost.tables.decoding import Text, split_lines
-from topicboost.tables.profiles import Profile
-from topicboost.tables.table import SAMPLE_ROWS, Table
+from topicboost.tables.profiles import Profile, profiles
+from topicboost.tables.table import SAMPLE_ROWS, Request, Table
 
 _PREFIX = "__label__"
 _FASTTEXT_LABEL = re.compile(rf"(?<!\S){_PREFIX}([^\s,]+(?:,[^\s,]+)*),?")
@@ -16,61 +16,49 @@ _MALLET_NAME = re.compile(r"\S*[\d/]\S*(?<![.:)])")
 
 def open_fasttext(text: Text) -> Table | None:
     """The lines with their `__label__` marks, or None if they have none."""
-    lines = [line for line in text.first_lines[:SAMPLE_ROWS] if line.strip()] or [""]
-    labelled = [line for line in lines if line.startswith(_PREFIX)]
-    first_is_labelled = bool(_FASTTEXT_LABEL.search(lines[0]))
-    is_table = re.match(r"\S+,\S", lines[0]) or ("\t" in lines[0] and not first_is_labelled)
-    if is_table or not (first_is_labelled or labelled):
+    first = next(filter(str.strip, text.first_lines), "")
+    labelled = [line for line in text.first_lines[:SAMPLE_ROWS] if line.startswith(_PREFIX)]
+    if re.match(r"\S+,\S", first) or not (_FASTTEXT_LABEL.search(first) or (labelled and "\t" not in first)):
         return None
     # A tab in every line, after the same few beginnings, ends labels that have spaces in them.
-    tabbed = (
-        all("\t" in line for line in labelled) and Profile(line.split("\t")[0] for line in labelled).repeats
-    )
-    return _table("fastText lines", text, ["label", "text"], _tabbed_row if tabbed else _fasttext_row)
+    starts = Profile(line.split("\t")[0] for line in labelled)
+    tabbed = len(starts.counts) <= 0.6 * len(labelled) and all("\t" in line for line in labelled)
+
+    def split(line: str) -> Row:
+        start, tab, rest = line.partition("\t")
+        if tabbed and tab and line.startswith(_PREFIX) and _PREFIX not in rest:
+            labels = [label.strip(" ,") for label in start.split(_PREFIX)[1:]]
+        else:
+            labels, rest = _FASTTEXT_LABEL.findall(line), _FASTTEXT_LABEL.sub("", line)
+        return [labels if len(labels) > 1 else "".join(labels), rest.strip()]
+
+    return _table(text, "fastText lines", ["label", "text"], split)
 
 
 def open_lines(text: Text, request: Request) -> Table:
-    """The lines, in MALLET's format if they fit it."""
-    if _is_mallet([_mallet_row(line) for line in text.first_lines[:SAMPLE_ROWS] if line.strip()], request):
-        return _table("MALLET lines", text, ["id", "label", "text"], _mallet_row)
-    return _table("plain lines", text, ["text"], lambda line: [line])
+    """The lines, in MALLET's format if each starts with a name of its own and then one of a few labels."""
+    header = ["id", "label", "text"]
+    mallet = _table(text, "MALLET lines", header, lambda line: [*line.split(None, 2), "", ""][:3])
+    ids, labels = profiles(mallet.sample, 2)
+    named = not ids.categories and all(map(_MALLET_NAME.fullmatch, ids.texts))
+    if named and (request.knows(labels.texts) or (request.seeks_labels and labels.categories)):
+        return mallet
+    return _table(text, "plain lines", ["text"], lambda line: [line])
 
 
-def _table(kind: str, text: Text, header: list[str], split: Callable[[str], Row]) -> Table:
-    labelled = "label" in header
+def _table(text: Text, kind: str, header: list[str], split: Callable[[str], Row]) -> Table:
+    fixed = Columns(("text",), labels=("label",) if "label" in header else ())
 
     def rows(lines: list[str]) -> list[Row]:
         # An empty plain line is a document, so that the answers line up with the input.
-        return [split(line.rstrip("\r\n")) for line in lines if not labelled or line.strip()]
+        return [split(line.rstrip("\r\n")) for line in lines if not fixed.labels or line.strip()]
 
     sample = rows(text.first_lines[:SAMPLE_ROWS])
-    fixed = Columns(("text",), labels=("label",) if labelled else ())
     return Table(
-        kind, header, sample, lambda notes: map(rows, map(split_lines, text.blocks(notes))), fixed=fixed
+        text.name,
+        kind,
+        header,
+        sample,
+        lambda notes: map(rows, map(split_lines, text.blocks())),
+        fixed=fixed,
     )
-
-
-def _fasttext_row(line: str) -> Row:
-    return _labelled_row(_FASTTEXT_LABEL.findall(line), _FASTTEXT_LABEL.sub("", line))
-
-
-def _tabbed_row(line: str) -> Row:
-    start, tab, rest = line.partition("\t")
-    if not tab or not line.startswith(_PREFIX) or _PREFIX in rest:
-        return _fasttext_row(line)
-    return _labelled_row([label.strip(" ,") for label in start.split(_PREFIX)[1:]], rest)
-
-
-def _labelled_row(labels: list[str], text: str) -> Row:
-    return [labels if len(labels) > 1 else "".join(labels), text.strip()]
-
-
-def _mallet_row(line: str) -> Row:
-    return [*line.split(None, 2), "", ""][:3]
-
-
-def _is_mallet(rows: list[Row], request: Request) -> bool:
-    """Whether each line starts with a name of its own and then one of a few labels."""
-    ids, labels, _ = Profile.of_columns(rows, 3)
-    named = (ids.counts_up or not ids.repeats) and all(map(_MALLET_NAME.fullmatch, ids.texts))
-    return named and (request.knows(labels.texts) or (request.seeks_labels and labels.categories))

@@ -2,6 +2,7 @@
 
 import datetime
 import glob
+import re
 import tempfile
 from contextlib import suppress
 from pathlib import Path
@@ -11,11 +12,11 @@ import duckdb
 from topicboost import limits
 from topicboost.errors import DataError
 from topicboost.tables.cells import Cell, Row
-from topicboost.tables.notes import Notes
 from topicboost.tables.streams import BLOCK_BYTES, HEAD_BYTES, Stream
-from topicboost.tables.table import SAMPLE_ROWS, Chunks, Table
+from topicboost.tables.table import SAMPLE_ROWS, Chunks, Notes, Table
 
 _READ = "FROM read_parquet(?, hive_partitioning = false)"
+_MOMENT = re.compile(r"(DATE|TIME|INTERVAL)[^[]*")
 _QUERY_BYTES = 64_000_000
 _VECTOR_ROWS = 2_048  # DuckDB unpacks this many rows at a time, however long they are.
 
@@ -32,10 +33,9 @@ def connect() -> duckdb.DuckDBPyConnection:
 def open_parquet(stream: Stream) -> Table:
     """The rows of a Parquet file, with the types of its columns."""
     path, spool, connection = stream.path, None, connect()
-    if path is None or not path.is_file() or path.suffix.lower() == ".gz":
-        spool = (
-            tempfile.TemporaryDirectory()
-        )  # Parquet keeps its index at the end, so it must be a plain file.
+    # Parquet keeps its index at the end, so it must be a plain file.
+    if not path.is_file() or path.name == "-" or path.suffix.lower() == ".gz":
+        spool = tempfile.TemporaryDirectory()
         path = Path(spool.name, "input.parquet")
         path.write_bytes(stream.whole(limits.WORKBOOK_BYTES))
 
@@ -58,11 +58,7 @@ def open_parquet(stream: Stream) -> Table:
     row_bytes = size // max(count, 1) + 1
     window = count + 1 if row_bytes * _VECTOR_ROWS < _QUERY_BYTES else _QUERY_BYTES // row_bytes + 1
     # Python has no faithful value for some moments, such as infinity or a nanosecond, so they travel as text.
-    moments = [
-        place
-        for place, kind in enumerate(types)
-        if kind.startswith(("DATE", "TIME", "INTERVAL")) and "[" not in kind
-    ]
+    moments = [place for place, kind in enumerate(types) if _MOMENT.fullmatch(kind)]
     columns = ", ".join(f"#{place + 1}" + "::VARCHAR" * (place in moments) for place in range(len(types)))
 
     def chunks(_: Notes, rows_at_once: int = BLOCK_BYTES // row_bytes + 1) -> Chunks:
@@ -75,7 +71,7 @@ def open_parquet(stream: Stream) -> Table:
                 yield rows
 
     sample: list[Row] = next(chunks(Notes(), min(SAMPLE_ROWS, HEAD_BYTES // row_bytes + 1)), [])
-    return Table("Parquet", header, sample, chunks, types=types)
+    return Table(stream.name, "Parquet", header, sample, chunks, types=types)
 
 
 def _size_sql(number: int, kind: str) -> str:

@@ -14,11 +14,9 @@ from topicboost.atomic import StrPath, is_stream
 from topicboost.errors import DataError, LimitError, OutputError
 from topicboost.tables import names
 from topicboost.tables.cells import Row, as_text, unguarded
-from topicboost.tables.columns import Request
 from topicboost.tables.formats import open_table, suffix_of
-from topicboost.tables.notes import Notes
-from topicboost.tables.roles.layout import Chooser
-from topicboost.tables.table import Table
+from topicboost.tables.roles import Column, Roles
+from topicboost.tables.table import Notes, Request, Table
 from topicboost.text.column_names import ID, LABEL, TEXT
 
 _ANY_FILE = Request("if any")
@@ -49,11 +47,11 @@ def check_no_labels_lost(path: Path, inputs: Sequence[StrPath]) -> None:
         if file.read(len(_DATABASE)) == _DATABASE:
             raise OutputError(f"{path} is a labelling project or another database. {advice}")
     try:
-        table = open_table(path, str(path), _ANY_FILE)
+        table = open_table(path, _ANY_FILE)
         # Answers may have been corrected where they stand.
         if noted_key == key and names.added_columns(table.header):
             raise OutputError(f"{path} has been edited since it was written, and may hold labels. {advice}")
-        labelled = set(_labelled_rows(table, str(path)))
+        labelled = set(_labelled_rows(table))
     except (DataError, LimitError, RecursionError) as error:
         if suffix_of(path.name) not in _TABLE_SUFFIXES or "is empty" in str(error):
             return  # such as a model
@@ -62,32 +60,29 @@ def check_no_labels_lost(path: Path, inputs: Sequence[StrPath]) -> None:
         with suppress(DataError, LimitError):
             is_pipe = not (Path(source).is_file() or Path(source).is_dir())  # It can be read only once.
             if labelled and not is_pipe:
-                other = open_table(Path(source), os.fspath(source), _ANY_FILE)
+                other = open_table(source, _ANY_FILE)
                 added = names.added_columns(other.header)
                 labelled -= {_fingerprint(row, added) for rows in other.chunks(Notes()) for row in rows}
     if labelled:
         raise OutputError(f"{path} holds labels that would be lost (rows: {len(labelled):,}). {advice}")
 
 
-def _labelled_rows(table: Table, name: str) -> Iterator[int]:
+def _labelled_rows(table: Table) -> Iterator[int]:
     """A fingerprint for each row that has something in a column which could be labels."""
-    chooser = Chooser(table, name, _ANY_FILE)
-    has_columns = table.fixed.labels if table.fixed else len(table.header) > 1
-    places = [place for place in chooser.free() if has_columns and _could_be_labels(chooser, place)]
+    roles = Roles(table, _ANY_FILE)
+    has_choice = not table.fixed and len(table.header) > 1
+    columns = list(filter(_could_be_labels, roles.free())) if has_choice else roles.labels
     added = names.added_columns(table.header)
-    for rows in table.chunks(Notes()) if places else ():
-        columns = [chooser.layout.cells(rows, place) for place in places]
-        for row, *cells in zip(rows, *columns, strict=True):
+    for rows in table.chunks(Notes()) if columns else ():
+        for row, *cells in zip(rows, *(column.of(rows) for column in columns), strict=True):
             if as_text(cells).strip():
                 yield _fingerprint(row, added)
 
 
-def _could_be_labels(chooser: Chooser, place: int) -> bool:
-    profile = chooser.profiles[place]
-    is_other = chooser.rank(place, ID + TEXT) is not None or (
-        profile.filled > 0.9 and (profile.prose or profile.figures)
-    )
-    return chooser.rank(place, LABEL) is not None or profile.categories or not is_other
+def _could_be_labels(column: Column) -> bool:
+    is_full_of_other = column.filled > 0.9 and (column.prose or column.figures)
+    is_other = column.rank(ID + TEXT) is not None or is_full_of_other
+    return column.rank(LABEL) is not None or column.categories or not is_other
 
 
 def _fingerprint(row: Row, added: set[int]) -> int:

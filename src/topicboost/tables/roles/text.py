@@ -1,135 +1,100 @@
 """Finding the text and its title: as in training, else by name, else by content."""
 
-from topicboost.tables import names
-from topicboost.tables.notes import quoted
-from topicboost.tables.roles.layout import Chooser
+from topicboost.tables.cells import quoted
+from topicboost.tables.names import is_unnamed
+from topicboost.tables.roles import Column, Roles, best_named, names_of
 from topicboost.text.column_names import ID, LABEL, SIDES, TEXT, sides_of
 
-_CLEARLY_LONGER = 3
+_CLEARLY_MORE = 3
 
 
-def choose_text(chooser: Chooser) -> None:
-    """Give the layout its text, and any title, abstract and keywords."""
-    if _take_trained_text(chooser):
-        return
-    _detect_text(chooser)
-    others = {place: chooser.profiles[place] for place in _unlabelled(chooser) if chooser.own_name(place)}
-    if unused := [place for place, profile in others.items() if profile.prose and not profile.lists]:
-        remark = f"Columns of prose left out: {chooser.listing(unused)}. To use several, repeat --text."
-        chooser.layout.remarks.append(remark)
+def choose_text(roles: Roles) -> None:
+    """Complete the text, and any title, abstract and keywords."""
+    if not roles.text and not _take_trained_text(roles):
+        _detect_text(roles)
+    # Unquoted delimiters push parts of a text into unnamed, nearly empty columns after it.
+    after = roles.columns[roles.text[-1].place + 1 :] if roles.table.delimiter else []
+    if all(column.filled < 0.2 and _is_blank_name(column.key) and column in roles.free() for column in after):
+        roles.spill = after
+    if any(column.texts for column in roles.spill):
+        roles.table.remarks.append("Texts that ran over into unnamed columns were joined up.")
 
 
-def _take_trained_text(chooser: Chooser) -> bool:
-    trained, layout = chooser.request.trained, chooser.layout
-    places = [place for column in trained.text if (place := chooser.remembered(column)) is not None]
-    if not places or len(places) < len(trained.text):
+def _is_blank_name(name: str) -> bool:
+    return is_unnamed(name) and not name.startswith("column")
+
+
+def _take_trained_text(roles: Roles) -> bool:
+    trained = roles.request.trained
+    text = roles.remembered(trained.text)
+    if not text or len(text) < len(trained.text):
         return False
-    sides = {side: chooser.remembered(getattr(trained, side)) for side in SIDES if side not in layout.sides}
     # Without a header a place means little: the file may lack the label column, or have an id before it.
-    if any(map(names.is_unnamed, trained.text)):
-        used = [place for place in (*places, *sides.values()) if place is not None]
-        others = [chooser.profiles[place] for place in chooser.free() if place not in used]
-        same_shape = chooser.width == trained.width and all(
-            chooser.profiles[place].words >= 2 for place in places
-        )
-        if not same_shape and any(other.prose for other in others):
-            return False
-        if all(chooser.profiles[place].figures for place in places):
-            return False
-    layout.text = places
-    for side, place in sides.items():
-        if place is not None:
-            layout.sides[side] = place
-        elif column := getattr(trained, side):
-            layout.remarks.append(f"It lacks the {side} column {column!r} that was used in training.")
+    same_shape = roles.width == trained.width and all(column.words >= 2 for column in text)
+    if any(map(is_unnamed, trained.text)) and not same_shape:
+        return False
+    roles.text = text
+    for side in SIDES:
+        if side in roles.sides or not (name := getattr(trained, side)):
+            continue
+        if found := roles.remembered([name]):
+            roles.sides[side] = found[0]
+        else:
+            roles.table.remarks.append(f"It lacks the {side} column {name!r} that was used in training.")
     return True
 
 
-def _detect_text(chooser: Chooser) -> None:
-    layout, profiles, trained = chooser.layout, chooser.profiles, chooser.request.trained
+def _detect_text(roles: Roles) -> None:
+    trained, remarks = roles.request.trained.text, roles.table.remarks
     # A "subject" with a few repeated values is a category rather than a title.
     fitting = [
-        place
-        for place in chooser.free()
-        if not profiles[place].categories or any(chooser.rank(place, role) == 0 for role in SIDES.values())
+        column for column in roles.free() if not column.categories or 0 in map(column.rank, SIDES.values())
     ]
-    for order, side in sides_of([chooser.own_name(place) for place in fitting]).items():
-        layout.sides.setdefault(side, fitting[order])
-    candidates = _text_candidates(chooser)
-    missing = f"lacks the text column {quoted(trained.text)} that was used in training"
-    if len(candidates) > 1:
-        problem = f"has several columns that could be the text: {chooser.listing(candidates)}"
-        raise chooser.error(
-            f"{missing}, and {problem}" if trained.text else problem,
-            "Choose with --text (repeat it to use several), and --title for a title.",
-        )
-    stand_in = next((side for side in ("abstract", "title", "keywords") if side in layout.sides), None)
-    if candidates:
-        layout.text = candidates
-    elif stand_in:
-        layout.text = [layout.sides.pop(stand_in)]
-    else:
-        raise chooser.error(missing if trained.text else "has no column of text", "Choose one with --text.")
-    if trained.text and len(chooser.names) > 1:
-        layout.remarks.append(f"It {missing}, so {chooser.listing(layout.text)} was used.")
+    for order, side in sides_of([column.key for column in fitting]).items():
+        roles.sides.setdefault(side, fitting[order])
+    labels = roles.remembered(name for name in roles.request.trained.labels if not is_unnamed(name))
+    reserved = {*(labels or best_named(roles.free(), LABEL)), *roles.extra.values()}
+    free = [column for column in roles.free() if column not in reserved]
+    roles.text = roles.free() if len(roles.columns) == 1 else _likeliest(free, bool(roles.sides))
+    for side in ("abstract", "title", "keywords"):
+        if not roles.text and side in roles.sides:
+            roles.text = [roles.sides.pop(side)]
+    found = quoted(names_of(roles.text))
+    missing = f"lacks the text column {quoted(trained)} that was used in training"
+    if len(roles.text) != 1:
+        problem = f"has several columns that could be the text: {found}" if found else "has no column of text"
+        advice = "Choose with --text (repeat it to use several), and --title for a title."
+        raise roles.error(f"{missing}, and {problem}" if trained else problem, advice)
+    if trained and len(roles.columns) > 1:
+        remarks.append(f"It {missing}, so {found} was used.")
+    prose = [column for column in free if column.prose and column.key and not column.lists]
+    if unused := quoted(column.name for column in prose if column not in roles.text):
+        remarks.append(f"Columns of prose left out: {unused}. To use several, repeat --text.")
 
 
-def _unlabelled(chooser: Chooser) -> list[int]:
-    """The free columns, but for those that are likely to be labels or are wanted for something else."""
-    trained = [chooser.find(name) for name in chooser.request.trained.labels if not names.is_unnamed(name)]
-    named = chooser.best_named(chooser.free(), LABEL, loosely=False)
-    taken = {*({*trained} - {None} or named), *chooser.layout.extra.values()}
-    return [place for place in chooser.free() if place not in taken]
-
-
-def _text_candidates(chooser: Chooser) -> list[int]:
-    profiles, free = chooser.profiles, _unlabelled(chooser)
-    if len(chooser.names) == 1:
-        return chooser.free()
-    prose = [place for place in free if profiles[place].prose]
+def _likeliest(columns: list[Column], has_sides: bool) -> list[Column]:
+    """The columns that could be the text: one, unless the table is ambiguous."""
+    prose = [column for column in columns if column.prose]
     # "document" may hold file names and "comments" a count, so a name needs the content to agree.
-    wordy = [place for place in free if not profiles[place].figures]
-    named = chooser.best_named(wordy, TEXT[:1], loosely=False) or chooser.best_named(
-        prose or wordy, TEXT, loosely=True
-    )
-    richer = [place for place in prose if named and all(_outranks(chooser, place, other) for other in named)]
-    named = richer or named
-    if len(named) == 1:
-        return named
-    if not prose and not named:
-        varied = [place for place in wordy if profiles[place].texts and not profiles[place].categories]
-        ids = chooser.best_named(varied, ID, loosely=True)
-        if chooser.layout.sides:
-            return []
-        phrases = [place for place in wordy if profiles[place].words >= 2]
-        return phrases if len(phrases) == 1 else [place for place in varied if place not in ids]
-    by_size = sorted(named or prose, key=lambda place: -profiles[place].content)
-    sizes = [profiles[place].content for place in by_size]
-    # Without names, a shorter column of prose could be a title that should not be dropped.
-    nameless = (
-        len(by_size) > 1 and names.is_unnamed(chooser.names[by_size[1]]) and profiles[by_size[1]].filled > 0.5
-    )
-    if len(sizes) > 1 and sizes[0] > _CLEARLY_LONGER * sizes[1] and not nameless:
-        return by_size[:1]
-    return sorted(by_size)
+    wordy = [column for column in columns if not column.figures]
+    named = best_named(wordy, TEXT[:1]) or best_named(prose or wordy, TEXT, loosely=True)
+    richer = [column for column in prose if named and all(_outranks(column, other) for other in named)]
+    if candidates := richer or named or prose:
+        most, *others = sorted(candidates, key=lambda column: -column.content)
+        # Without names, a shorter column of prose could be a title that should not be dropped.
+        rivals = (
+            _CLEARLY_MORE * other.content >= most.content or (is_unnamed(other.name) and other.filled > 0.5)
+            for other in others
+        )
+        return candidates if any(rivals) else [most]
+    phrases = [column for column in wordy if column.words >= 2]
+    varied = [
+        column for column in wordy if column.texts and not column.categories and column.rank(ID) is None
+    ]
+    return [] if has_sides else phrases if len(phrases) == 1 else varied
 
 
-def _outranks(chooser: Chooser, place: int, named: int) -> bool:
-    """Whether a column has far more to say than a named one that is mostly empty, stock or barely named."""
-    own, other = chooser.profiles[place], chooser.profiles[named]
-    is_exact = chooser.best_named([named], TEXT, loosely=False)
-    is_weak = not is_exact or len(own.counts) > _CLEARLY_LONGER * len(other.counts)
-    return is_weak and not own.lists and own.content > _CLEARLY_LONGER * other.content
-
-
-def find_spill(chooser: Chooser) -> list[int]:
-    """The unnamed, nearly empty last columns into which unquoted delimiters pushed parts of the text."""
-    after = range(chooser.layout.text[-1] + 1, len(chooser.table.header))
-    spilled = all(
-        place in chooser.free()
-        and not chooser.table.header[place].strip().startswith("column")
-        and names.is_unnamed(chooser.table.header[place])
-        and chooser.profiles[place].filled < 0.2
-        for place in after
-    )
-    return list(after) if spilled else []
+def _outranks(column: Column, named: Column) -> bool:
+    """Whether a column has far more content than a named one that is mostly empty, stock or barely named."""
+    is_weak = not best_named([named], TEXT) or len(column.counts) > _CLEARLY_MORE * len(named.counts)
+    return is_weak and not column.lists and column.content > _CLEARLY_MORE * named.content
