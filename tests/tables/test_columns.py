@@ -3,7 +3,7 @@ import json
 import pytest
 
 from topicboost.errors import DataError, ModelFileError
-from topicboost.tables import Columns
+from topicboost.tables import Columns, InputOptions, read
 
 TRAINED = Columns(("Details",), labels=("Queue",))
 
@@ -166,3 +166,32 @@ def test_a_further_column_is_read_and_not_taken_for_the_label(save, load, ticket
     found = load(save(table(tickets, text="{text}", team="{label}", channel="{label}!")), extra=["Channel"])
     assert found.pairs == tickets
     assert next(found.source.batches()).extra == {"Channel": [f"{label}!" for _, label in tickets]}
+
+
+@pytest.mark.parametrize("other", ["2026-03-0{}", "{} March 2026", "2026-0{}", "0{}:30"])
+def test_dates_are_never_guessed_as_the_label(save, load, tickets, other):
+    rows = [(other.format(1 + n % 2), text) for n, (text, _) in enumerate(tickets * 3)]
+    with pytest.raises(DataError, match="If nothing is labelled yet"):
+        load(save([("when", "comment"), *rows]))
+
+
+def test_a_column_of_rare_values_is_the_label_only_by_choice(save, load):
+    path = save([("author", "text"), *((f"user{n // 2}", f"the text of row {n}") for n in range(200))])
+    with pytest.raises(DataError, match="If nothing is labelled yet"):
+        load(path)
+    assert len(set(load(path, label=("author",)).labels)) == 100
+
+
+@pytest.mark.parametrize(
+    ("columns", "found"),
+    [({}, ()), ({"Queue": "{label}"}, ("Queue",)), ({"category": "other"}, ("category",))],
+)
+def test_with_categories_no_other_column_is_guessed(save, tickets, columns, found):
+    path = save(table(tickets, text="{text}", channel="via {label}", **columns))
+    [given] = InputOptions().open_inputs([path], labels="if any", known_labels=["Billing", "Delivery"])
+    assert given.source.columns.labels == found
+
+
+def test_a_named_column_need_not_be_in_lines_that_follow_a_table(save, tickets):
+    paths = [save(table(tickets, body="{text}")), save("one more\n", "more.txt")]
+    assert read(*paths, text="body").texts[-1] == "one more"

@@ -246,7 +246,9 @@ def test_accents_long_after_an_ascii_start(save, load, tickets, encoding):
 
 @pytest.mark.parametrize("word", ["café", "£20", "€5", "It’s “paid”", "Müller", "20°"])
 def test_english_from_excel_with_one_special_character(save, load, word):
-    rows = [(f"Please look at order {n} again", "ab"[n % 2]) for n in range(9)] + [(f"about {word} here", "a")]
+    rows = [(f"Please look at order {n} again", "ab"[n % 2]) for n in range(9)] + [
+        (f"about {word} here", "a")
+    ]
     assert load(save([HEADER, *rows], encoding="cp1252")).pairs == rows
 
 
@@ -294,3 +296,7 @@ def test_any_text_is_read_or_refused_in_our_words(save, load, pieces):
             assert name in str(error)
         else:
             assert all(len(row) == len(found.source.header) for row in found.rows)
+
+
+def test_a_spare_delimiter_after_every_row(save, load, tickets):
+    assert load(save([HEADER, *((*row, "") for row in tickets)])).pairs == tickets

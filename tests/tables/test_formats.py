@@ -180,3 +180,7 @@ def test_a_model_is_not_data(tmp_path, default_model):
     default_model.save(tmp_path / "model")
     with pytest.raises(DataError, match="all the labelled files"):
         read(tmp_path / "model")
+
+
+def test_opendocument_sheet(shared, load):
+    assert len(load(shared / "inputs/parsing/merged.ods").texts) == 30

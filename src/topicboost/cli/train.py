@@ -69,7 +69,9 @@ def train(
             "--categories, --pretrained and --distil go with the default method, not LDABoost."
         )
     named = None if categories is None else tables.read_categories(categories)
-    inputs = reading.open_inputs(data, unlabelled, labels="if any" if named else "required")
+    inputs = reading.open_inputs(
+        data, unlabelled, "if any" if named else "required", known_labels=named or ()
+    )
 
     # scikit-learn takes a second to import, so mistakes in the command are reported before it.
     from topicboost import LDABoostClassifier, TopicBoostClassifier

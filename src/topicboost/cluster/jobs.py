@@ -17,7 +17,6 @@ from topicboost.model.model import Model, as_model
 from topicboost.parallel.shards import Shards
 from topicboost.review.sources import open_for
 from topicboost.tables import Batch, InputOptions
-from topicboost.tables.columns import LabelNeed
 from topicboost.text.documents import as_documents
 from topicboost.topic_space.fitted import Topic
 
@@ -107,8 +106,8 @@ def train(
     """
     classifier._check_settings()
     # Keywords can stand in for labels.
-    labels: LabelNeed = "if any" if getattr(classifier, "categories", None) else "required"
-    inputs = options.open_inputs(paths, unlabelled, labels)
+    categories = getattr(classifier, "categories", None) or ()
+    inputs = options.open_inputs(paths, unlabelled, "if any" if categories else "required", categories)
     corpus, _ = read_corpus(inputs, reader_on(client), keep_text=classifier._needs_text)
     return classifier._fit_corpus(corpus)
 

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from topicboost.errors import ModelFileError
 
-# "if any" searches as "required" does but accepts a file with none; "optional" takes only a sure match.
+# "if any" accepts a file with none, and guesses only if no labels are known; "optional" takes a sure match.
 LabelNeed = Literal["required", "if any", "optional", "none"]
 
 

@@ -1,6 +1,6 @@
 """Opening users' inputs with the options that they gave."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -54,31 +54,30 @@ class InputOptions:
         The options win over `trained`, the columns that a model was trained on. `known_labels`, the model's
         labels, help to find a label column that has another name or none. Batches get the columns `extra`.
         """
-        known = frozenset(label_key(str(label)) for label in known_labels)
-        request = replace(self._request(labels, extra), trained=trained or Columns(), known_labels=known)
-        return Source(path, request)
+        return Source(path, replace(self._request(labels, known_labels, extra), trained=trained or Columns()))
 
     def open_inputs(
         self,
         paths: Sequence[StrPath],
         unlabelled: Sequence[StrPath] = (),
         labels: LabelNeed = "required",
-        extra: Sequence[str] = (),
+        known_labels: Iterable[str] = (),
     ) -> list[Input]:
         """Open every input before any is read, so that mistakes show at once. The first sets the columns."""
         if not paths:
             raise SettingError("Name at least one file or folder of documents.")
-        first = Source(paths[0], self._request(labels, extra))
-        named = replace(self._request(labels, extra), trained=first.columns, follows=True)
+        first = Source(paths[0], request := self._request(labels, known_labels, ()))
+        named = replace(request, trained=first.columns, follows=True)
         unnamed = replace(named, chosen=replace(named.chosen, labels=()))
         # Unless labels are required, a later file may lack them.
         sources = [first, *(Source(path, named if labels == "required" else unnamed) for path in paths[1:])]
-        pool = [Source(path, replace(unnamed, labels="none", extra=())) for path in unlabelled]
+        pool = [Source(path, replace(unnamed, labels="none")) for path in unlabelled]
         return [*map(Input, sources), *(Input(source, labelled=False) for source in pool)]
 
-    def _request(self, labels: LabelNeed, extra: Sequence[str]) -> Request:
+    def _request(self, labels: LabelNeed, known: Iterable[str], extra: Sequence[str]) -> Request:
         if self.encoding is not None:
             check_encoding(self.encoding)
         separator = _TYPED_SEPARATORS.get(self.separator, self.separator)
         chosen = Columns(self.text, self.title, self.label, separator=separator)
-        return Request(labels, chosen, tuple(extra), self.encoding, self.sheet, self.exact_labels)
+        keys = frozenset(label_key(str(label)) for label in known)
+        return Request(labels, chosen, tuple(extra), self.encoding, self.sheet, self.exact_labels, keys)

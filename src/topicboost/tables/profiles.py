@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import cached_property
-from itertools import pairwise
 
 from topicboost.tables.cells import NUMBER, Cell, Row, as_text
 from topicboost.tables.nested import labels_in, parsed
@@ -12,7 +11,10 @@ from topicboost.tables.nested import labels_in, parsed
 _ENOUGH_CHARACTERS, _ENOUGH_CELLS = 300, 50
 # In scripts written without spaces, about two characters make a word.
 _UNSPACED = re.compile(r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
-_DATE = re.compile(r"\d{1,4}[-/.年]\d{1,2}[-/.月]\d{1,4}.{0,24}|.{0,24}\d\d?:\d\d.{0,20}")
+_DATE = re.compile(
+    r"\d{1,4}[-/.年]\d{1,2}[-/.月]\d{1,4}.{0,24}|.{0,24}\d\d?:\d\d.{0,20}|(19|20)\d\d[-/]\d\d"
+    r"|(\d\d?[ .-]+\w{3,9}\.?|\w{3,9}\.? \d\d?,?)[ -]\d{4}"
+)
 
 
 def word_count(text: str) -> float:
@@ -56,12 +58,16 @@ class Profile:
 
     @cached_property
     def categories(self) -> bool:
-        """Whether a few values come again and again, as labels do, and do not just number the rows."""
+        """Whether a few values come again and again, as labels do."""
         values = Counter(self.labels) if self.lists else self.counts
         repeats = 0 < len(values) <= (0.6 * values.total() if values.total() > 10 else values.total() - 1)
-        numbers = [int(text) for text in self.texts[:_ENOUGH_CELLS] if text.isdecimal() and len(text) < 19]
-        counts_up = sum(after > before for before, after in pairwise(numbers)) >= 0.9 * _ENOUGH_CELLS
-        return repeats and (self.lists or not self.prose) and not (counts_up and len(values) > 30)
+        return repeats and (self.lists or not self.prose)
+
+    @property
+    def scattered(self) -> bool:
+        """Whether the cells are dates, or many values that are each rare, as ids and names are."""
+        are_rare = not self.lists and len(self.counts) > max(30, 0.3 * len(self.texts))
+        return are_rare or self._mean(lambda text: bool(_DATE.fullmatch(text))) >= 0.9
 
     def fits(self, cell: Cell) -> bool:
         """Whether the cell is one of the column's values, or a figure or a list among others."""

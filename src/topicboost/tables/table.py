@@ -27,8 +27,8 @@ class Request:
     encoding: str | None = None
     sheet: str | None = None
     exact_labels: bool = False
-    trained: Columns = field(default_factory=Columns)
     known_labels: frozenset[str] = frozenset()  # as `label_key` gives them
+    trained: Columns = field(default_factory=Columns)
     follows: bool = False  # whether an earlier input has shown the chosen columns to be right
 
     @property

@@ -40,7 +40,7 @@ def open_lines(text: Text, request: Request) -> Table:
     header = ["id", "label", "text"]
     mallet = _table(text, "MALLET lines", header, lambda line: [*line.split(None, 2), "", ""][:3])
     ids, labels = profiles(mallet.sample, 2)
-    named = not ids.categories and all(map(_MALLET_NAME.fullmatch, ids.texts))
+    named = (ids.scattered or not ids.categories) and all(map(_MALLET_NAME.fullmatch, ids.texts))
     if named and (request.knows(labels.texts) or (request.seeks_labels and labels.categories)):
         return mallet
     return _table(text, "plain lines", ["text"], lambda line: [line])

@@ -75,12 +75,13 @@ def _candidates(roles: Roles, same: list[Column]) -> list[Column]:
         usual = LABEL[: 1 if request.trained.labels or request.known_labels else 2]
         # Small numbers match a model's labels by chance, so they need the name or the place as well.
         return vouched or [column for column in known if not column.figures] or best_named(free, usual)
-    repeating = [column for column in free if column.categories]
+    if known or named or (request.labels == "if any" and request.known_labels):
+        return vouched or known or named
+    repeating = [column for column in free if column.categories and not column.scattered]
     # A file sorted by label shows only one in its sample, so there a constant column may be the label too.
     varying = [column for column in repeating if len(column.counts) > 1 or len(column.cells) >= SAMPLE_ROWS]
-    by_content = best_named(repeating, LABEL, loosely=True) or varying or repeating
-    is_last = request.labels == "required" and len(free) == 1 and free[0].texts
-    return vouched or known or named or by_content or (free if is_last else [])
+    is_last = request.labels == "required" and len(free) == 1 and free[0].texts and not free[0].scattered
+    return best_named(repeating, LABEL, loosely=True) or varying or repeating or (free if is_last else [])
 
 
 def _check_not_an_id(roles: Roles, column: Column) -> None:
