@@ -13,7 +13,7 @@ from topicboost import LDA, LDABoostClassifier
 from topicboost.corpus.from_python import corpus_of
 from topicboost.ldaboost.adaboost import adaboost
 from topicboost.ldaboost.cute_integration import RULES, integrate, rules_of
-from topicboost.ldaboost.naive_bayes import NaiveBayes, Sample
+from topicboost.ldaboost.naive_bayes import NaiveBayes, TrainingSet
 from topicboost.ldaboost.samples import sample_of
 from topicboost.ldaboost.selection import select_topics
 from topicboost.ldaboost.severity import MutualInformation, flat_information
@@ -88,12 +88,12 @@ def _without_each_step(
     part, levelled = corpus.deal(0).only(), classifier.model_.scorers[0].features
     flat = replace(levelled, slot_weights=np.ones_like(levelled.slot_weights))
 
-    def counts(features: Any, select: bool = True) -> tuple[Sample, np.ndarray]:
+    def counts(features: Any, select: bool = True) -> tuple[TrainingSet, np.ndarray]:
         train, test = sample_of(part, features), features.counts(test_tokens).data.reshape(-1, features.width)
         kept = select_topics(train) if select else slice(None)
         return train._replace(counts=train.counts[:, kept]), test[:, kept]
 
-    def boosted(train: Sample, test: np.ndarray, severity: bool = True, **settings: int) -> np.ndarray:
+    def boosted(train: TrainingSet, test: np.ndarray, severity: bool = True, **settings: int) -> np.ndarray:
         information = MutualInformation(train) if severity else flat_information
         integration = integrate(train, LEARNERS, information, seed, **settings)
         return integration.vote(train, integration.weights).predict(test)

@@ -15,14 +15,16 @@ from topicboost.ldaboost.cute_integration import (
     rules_of,
     split_subsets,
 )
-from topicboost.ldaboost.naive_bayes import NaiveBayes, Sample
+from topicboost.ldaboost.naive_bayes import NaiveBayes, TrainingSet
 from topicboost.ldaboost.severity import MutualInformation, flat_information, log_weight
 
 RATES = np.array([[4, 1, 1, 2], [3, 2, 1, 2], [1, 1, 4, 2]])  # The first two classes are alike.
 
 
 def sample_of(counts, classes):
-    return Sample(np.array(counts, np.float32), np.array(classes), np.ones(len(classes)), max(classes) + 1)
+    return TrainingSet(
+        np.array(counts, np.float32), np.array(classes), np.ones(len(classes)), max(classes) + 1
+    )
 
 
 def drawn(size, seed=0):

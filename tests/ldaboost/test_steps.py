@@ -10,7 +10,7 @@ from topicboost import LDABoostClassifier
 from topicboost.ldaboost.adaboost import boost, learner_weight
 from topicboost.ldaboost.level_weights import weigh_levels
 from topicboost.ldaboost.levels import adapt_levels, relative_entropy
-from topicboost.ldaboost.naive_bayes import NaiveBayes, RunningCounts, Sample
+from topicboost.ldaboost.naive_bayes import NaiveBayes, RunningCounts, TrainingSet
 from topicboost.ldaboost.selection import distance_terms, select_topics
 from topicboost.text.documents import as_documents
 from topicboost.text.levels import SLOTS
@@ -21,7 +21,9 @@ RATES = np.array([[4, 1, 1, 2], [3, 2, 1, 2], [1, 1, 4, 2]])
 
 def sample(rates=RATES, seed=0):
     classes = np.arange(300) % 3
-    return Sample(csr_array(np.random.default_rng(seed).poisson(rates[classes])), classes, np.ones(300), 3)
+    return TrainingSet(
+        csr_array(np.random.default_rng(seed).poisson(rates[classes])), classes, np.ones(300), 3
+    )
 
 
 @pytest.mark.parametrize("layout", [csr_array, csr_array.toarray])
@@ -34,7 +36,7 @@ def test_a_learner_is_multinomial_naive_bayes(layout):
 
 
 def test_training_a_subset_at_a_time_gives_the_same_learner():
-    data = Sample(
+    data = TrainingSet(
         csr_array([[2, 0, 1], [0, 3, 0], [1, 0, 0], [0, 0, 4]]), np.array([0, 1, 0, 1]), np.ones(4), 2
     )
     counts = RunningCounts(3, 2)
@@ -69,7 +71,7 @@ def test_the_scale_of_document_weights_does_not_change_the_smoothing():
 def test_mahalanobis_distance_takes_no_notice_of_scale():
     random, classes = np.random.default_rng(0), np.arange(3000) % 2
     features = random.normal(size=(3000, 5)) * [1, 1, 0.01, 9, 9] + np.outer(classes, [2, 0, 0.02, 0, 0])
-    terms = distance_terms(Sample(features, classes, np.ones(3000), 2))
+    terms = distance_terms(TrainingSet(features, classes, np.ones(3000), 2))
     assert terms[0] / terms[0].sum() == pytest.approx([0.5, 0, 0.5, 0, 0], abs=0.05)
 
 
@@ -77,7 +79,7 @@ def test_selection_drops_shared_topics_and_keeps_that_of_a_rare_class():
     classes = np.array([0, 1] * 1000 + [2] * 4)
     rates = np.array([[30, 1, 0, 20, 20], [1, 30, 0, 20, 20], [15, 15, 1.5, 20, 20]])
     counts = np.random.default_rng(0).poisson(rates[classes]).astype(np.float32)
-    assert select_topics(Sample(counts, classes, np.ones(2004), 3)).tolist() == [0, 1, 2]
+    assert select_topics(TrainingSet(counts, classes, np.ones(2004), 3)).tolist() == [0, 1, 2]
 
 
 def test_relative_entropy_is_in_bits():

@@ -16,7 +16,7 @@ from topicboost.errors import DataError
 from topicboost.parallel.shards import Shards, each
 from topicboost.text.documents import Documents, Label
 from topicboost.text.identifiers import common_identifiers, count_identifiers, count_masks
-from topicboost.text.lexicon import Excerpt, Lexicon, merge_samples, sample_runs
+from topicboost.text.lexicon import Lexicon, SampledRuns, merge_samples, sample_runs
 from topicboost.text.tokenizer import Tokenizer, cut_runs
 from topicboost.text.tokens import Tokens
 
@@ -95,7 +95,7 @@ def _n_masks(part: Part) -> int:
     return count_masks(part.tokens)
 
 
-def _sample_runs(part: Part) -> list[Excerpt]:
+def _sample_runs(part: Part) -> list[SampledRuns]:
     return sample_runs(part.tokens)
 
 

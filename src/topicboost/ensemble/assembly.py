@@ -10,7 +10,7 @@ from topicboost.ensemble.combination import combine
 from topicboost.ensemble.design import Design, Features
 from topicboost.ensemble.folds import Fold, Member, validation_rows
 from topicboost.ensemble.members import ROLES, VECTORS, expected_shares, fit_students, fit_supervised
-from topicboost.ensemble.self_training import Pool, guess_labels, with_probe
+from topicboost.ensemble.self_training import Unlabelled, guess_labels, with_probe
 from topicboost.ensemble.validation import Validation
 from topicboost.parallel.blas import single_threaded_blas
 from topicboost.training.merging import ShardFit
@@ -78,18 +78,18 @@ def _validation(part: Part, groups: np.ndarray, recipe: Recipe) -> Validation:
     )
 
 
-def _pool(part: Part, groups: np.ndarray, recipe: Recipe) -> Pool:
+def _pool(part: Part, groups: np.ndarray, recipe: Recipe) -> Unlabelled:
     """The unlabelled documents to guess labels for."""
     rows = np.flatnonzero(part.weights == 0)
     # In multi-label data, only an encoder knows enough to teach what the labels have not.
     if len(rows) < _LEAST_POOL or (recipe.multilabel and not part.vectors.shape[1]):
         rows = rows[:0]
     rows = rows[np.argsort(groups[rows], kind="stable")]
-    return Pool(rows, 1 / np.bincount(groups[rows])[groups[rows]])
+    return Unlabelled(rows, 1 / np.bincount(groups[rows])[groups[rows]])
 
 
 def _with_pool(
-    members: dict[str, Member], design: Design, pool: Pool, validation: Validation, seed: int
+    members: dict[str, Member], design: Design, pool: Unlabelled, validation: Validation, seed: int
 ) -> dict[str, Member]:
     """The members and their students; or, if the pool would mislead, none that has learned from it."""
     without_pool = {name: member for name, member in members.items() if name != "topics"}
@@ -108,7 +108,7 @@ def _with_pool(
     return without_pool if lost > np.sqrt(validation.weights.sum()) / 2 else members | students
 
 
-def _is_flooded(pool: Pool, scores: np.ndarray, validation: Validation) -> bool:
+def _is_flooded(pool: Unlabelled, scores: np.ndarray, validation: Validation) -> bool:
     """Whether one class fills the pool but not the labels. Its misjudged rows would swamp the others."""
     if validation.multilabel or not validation.weights.any():
         return False

@@ -27,7 +27,7 @@ _CLUSTER_SHARE = 3.0  # the usual weight of the last round, beside at most 1 for
 _MOST_PROBE_ROWS, _MOST_PROBE_SHARE = 300, 0.1  # enough to measure by, and too few to be missed
 
 
-class Pool(NamedTuple):
+class Unlabelled(NamedTuple):
     """The unlabelled documents of a shard, in a random order."""
 
     rows: np.ndarray
@@ -39,7 +39,7 @@ class Pool(NamedTuple):
         return self.rows[: min(_MOST_PROBE_ROWS, int(_MOST_PROBE_SHARE * len(self.rows)))]
 
 
-class _Views(NamedTuple):
+class _ClusterInputs(NamedTuple):
     """The shard's documents as the simple learners see them."""
 
     words: csr_array  # only the topics' words, which are the common ones
@@ -49,7 +49,7 @@ class _Views(NamedTuple):
 
 
 def guess_labels(
-    design: Design, pool: Pool, first_guess: Scores, encoder_share: float, validation: Validation
+    design: Design, pool: Unlabelled, first_guess: Scores, encoder_share: float, validation: Validation
 ) -> list[Fold]:
     """The folds with guessed labels for most of the pool.
 
@@ -71,14 +71,14 @@ def guess_labels(
     ]
 
 
-def with_probe(guessed: list[Fold], pool: Pool) -> list[Fold]:
+def with_probe(guessed: list[Fold], pool: Unlabelled) -> list[Fold]:
     """The folds with the pool's probe first among their scored rows, and held out of all but the final fit."""
     for fold in guessed[:-1]:
         fold.weights[pool.probe] = 0
     return [fold._replace(scored=np.append(pool.probe, fold.scored)) for fold in guessed]
 
 
-def _views(design: Design, pool: Pool, encoder_share: float) -> _Views:
+def _views(design: Design, pool: Unlabelled, encoder_share: float) -> _ClusterInputs:
     assert design.topics is not None
     # Whitened, so that products with the classes' sums are those of a ridge regression.
     topics = design.topics.directions
@@ -87,10 +87,14 @@ def _views(design: Design, pool: Pool, encoder_share: float) -> _Views:
     vectors = None
     if design.vectors is not None:
         vectors = _unit(design.vectors - design.vectors[pool.rows].mean(axis=0))
-    return _Views(design.words[:, design.topics.columns], topics, vectors, encoder_share**_ENCODER_POWER)
+    return _ClusterInputs(
+        design.words[:, design.topics.columns], topics, vectors, encoder_share**_ENCODER_POWER
+    )
 
 
-def _cluster(fold: Fold, first_guess: np.ndarray, pool: Pool, views: _Views, trust: float) -> np.ndarray:
+def _cluster(
+    fold: Fold, first_guess: np.ndarray, pool: Unlabelled, views: _ClusterInputs, trust: float
+) -> np.ndarray:
     """The scores after the last round."""
     rows = np.append(pool.rows, fold.scored)
     # A name is unlike any document, and one that is less unlike than the others would win them all.
@@ -126,7 +130,7 @@ def _standard(scores: np.ndarray) -> np.ndarray:
     return centred / max(centred.std(), 1e-9)
 
 
-def _with_surest(fold: Fold, pool: Pool, scores: np.ndarray, share: float) -> Fold:
+def _with_surest(fold: Fold, pool: Unlabelled, scores: np.ndarray, share: float) -> Fold:
     """Add the surest `share` of the documents that each class wins."""
     scores = scores[: len(pool.rows)].copy()
     documents, guesses = np.arange(len(scores)), scores.argmax(axis=1)
@@ -140,12 +144,12 @@ def _with_surest(fold: Fold, pool: Pool, scores: np.ndarray, share: float) -> Fo
     return _with_guesses(fold, pool, chosen, guesses[chosen])
 
 
-def _with_likely(fold: Fold, pool: Pool, log_odds: np.ndarray) -> Fold:
+def _with_likely(fold: Fold, pool: Unlabelled, log_odds: np.ndarray) -> Fold:
     """Add every label that is likelier than not."""
     return _with_guesses(fold, pool, *np.nonzero(log_odds[: len(pool.rows)] > 0))
 
 
-def _with_guesses(fold: Fold, pool: Pool, documents: np.ndarray, classes: np.ndarray) -> Fold:
+def _with_guesses(fold: Fold, pool: Unlabelled, documents: np.ndarray, classes: np.ndarray) -> Fold:
     rows = pool.rows[documents]
     added = csr_array((np.ones(len(rows), np.float32), (rows, classes)), fold.labels.shape)
     weights = fold.weights.copy()

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from topicboost.ldaboost.naive_bayes import NaiveBayes, Sample, weighted_vote
+from topicboost.ldaboost.naive_bayes import NaiveBayes, TrainingSet, weighted_vote
 
 _LEAST_ERROR = 1e-6  # A learner without errors would have an infinite weight.
 _LEAST_WEIGHT = 1e-9  # The first learner is kept even if it does no better than chance.
@@ -14,7 +14,7 @@ def learner_weight(error: float, n_classes: int) -> float:
     return max(0.0, float(np.log((1 - error) / error) + np.log(n_classes - 1)))
 
 
-def boost(sample: Sample, n_learners: int) -> tuple[list[NaiveBayes], np.ndarray]:
+def boost(sample: TrainingSet, n_learners: int) -> tuple[list[NaiveBayes], np.ndarray]:
     """The learners and their weights. Each is trained with more weight on the errors of the one before."""
     learners: list[NaiveBayes] = []
     weights: list[float] = []
@@ -33,6 +33,6 @@ def boost(sample: Sample, n_learners: int) -> tuple[list[NaiveBayes], np.ndarray
     return learners, np.array(weights)
 
 
-def adaboost(sample: Sample, n_learners: int) -> NaiveBayes:
+def adaboost(sample: TrainingSet, n_learners: int) -> NaiveBayes:
     """The strong classifier of LDABoost.2."""
     return weighted_vote(*boost(sample, n_learners))

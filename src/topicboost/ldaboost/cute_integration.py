@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from topicboost.ldaboost.naive_bayes import NaiveBayes, RunningCounts, Sample, weighted_vote
+from topicboost.ldaboost.naive_bayes import NaiveBayes, RunningCounts, TrainingSet, weighted_vote
 from topicboost.ldaboost.severity import Information, log_weight
 
 # Fig. 8 names five thresholds and gives no values. Ours are multiples of the median learner's weight.
@@ -34,7 +34,7 @@ class Integration(NamedTuple):
     reverse: Pass
     attempts: int
 
-    def vote(self, sample: Sample, weights: np.ndarray) -> NaiveBayes:
+    def vote(self, sample: TrainingSet, weights: np.ndarray) -> NaiveBayes:
         """The strong classifier with these weights. A learner's counts are the mean of its two passes'."""
         repeats = (self.forward.repeats + self.reverse.repeats) / 2
         return weighted_vote((NaiveBayes.fit(sample.reweighted(own)) for own in repeats), weights)
@@ -53,7 +53,7 @@ def split_subsets(classes: np.ndarray, count: int, random: np.random.Generator) 
 
 
 def one_pass(
-    sample: Sample, subsets: Sequence[np.ndarray], n_learners: int, information: Information
+    sample: TrainingSet, subsets: Sequence[np.ndarray], n_learners: int, information: Information
 ) -> Pass:
     """Fig. 8, lines 2–6: each learner adds each subset to its counts, with the previous learner's errors.
 
@@ -95,7 +95,7 @@ def has_outliers(weights: np.ndarray) -> bool:
 
 
 def integrate(
-    sample: Sample, n_learners: int, information: Information, seed: int, attempts: int = ATTEMPTS
+    sample: TrainingSet, n_learners: int, information: Information, seed: int, attempts: int = ATTEMPTS
 ) -> Integration:
     """Fig. 8. While there are outliers it restarts with new subsets; the last attempt stands as it is."""
     random = np.random.default_rng(seed)

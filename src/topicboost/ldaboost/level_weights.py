@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 
 from topicboost.corpus.part import Part
 from topicboost.ldaboost.levels import Level, adapt_levels
-from topicboost.ldaboost.naive_bayes import NaiveBayes, Sample
+from topicboost.ldaboost.naive_bayes import NaiveBayes, TrainingSet
 from topicboost.ldaboost.samples import sample_of_counts
 from topicboost.model.level_features import LevelFeatures, damping
 from topicboost.parallel.blas import single_threaded_blas
@@ -27,7 +27,7 @@ def learn_slot_weights(part: Part, held: np.ndarray, features: LevelFeatures) ->
     part = part.take(np.isin(np.arange(len(held)), drawn))
     token_slots = slots(part.tokens)
 
-    def sample_in(level: Level) -> Sample:
+    def sample_in(level: Level) -> TrainingSet:
         tokens = _only(part.tokens, np.isin(token_slots, level))
         return sample_of_counts(part, [features.as_features(features.counter.cells(tokens))], features)
 
@@ -44,7 +44,7 @@ def learn_slot_weights(part: Part, held: np.ndarray, features: LevelFeatures) ->
     return slot_weights
 
 
-def weigh_levels(by_level: Sequence[Sample]) -> np.ndarray:
+def weigh_levels(by_level: Sequence[TrainingSet]) -> np.ndarray:
     """Each level's weight, from how well its evidence predicts held-out labels. The average token has 1.
 
     Each half of the documents is scored, level by level, by a naive Bayes trained on the other half.

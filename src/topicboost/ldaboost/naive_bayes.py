@@ -10,7 +10,7 @@ from scipy.sparse import csr_array, issparse
 _EMPTY_CLASS_SIZE = 0.5
 
 
-class Sample(NamedTuple):
+class TrainingSet(NamedTuple):
     """Labelled documents as counts of features, which are topics or words."""
 
     counts: np.ndarray | csr_array  # (documents, features): dense for topics, sparse for words
@@ -18,15 +18,15 @@ class Sample(NamedTuple):
     weights: np.ndarray  # how many documents each one counts as
     n_classes: int
 
-    def take(self, rows: np.ndarray) -> "Sample":
+    def take(self, rows: np.ndarray) -> "TrainingSet":
         """The given documents."""
-        return Sample(self.counts[rows], self.classes[rows], self.weights[rows], self.n_classes)
+        return TrainingSet(self.counts[rows], self.classes[rows], self.weights[rows], self.n_classes)
 
-    def reweighted(self, factors: np.ndarray) -> "Sample":
+    def reweighted(self, factors: np.ndarray) -> "TrainingSet":
         """The same documents, each with its weight multiplied by its factor."""
         return self._replace(weights=self.weights * factors)
 
-    def compact(self) -> tuple["Sample", np.ndarray]:
+    def compact(self) -> tuple["TrainingSet", np.ndarray]:
         """The sample without the features that it never uses, and the numbers of those that are left."""
         used = np.flatnonzero(self.counts.sum(axis=0))
         return self._replace(counts=self.counts[:, used]), used
@@ -47,7 +47,7 @@ class NaiveBayes(NamedTuple):
     log_priors: np.ndarray
 
     @classmethod
-    def fit(cls, sample: Sample) -> "NaiveBayes":
+    def fit(cls, sample: TrainingSet) -> "NaiveBayes":
         """Train on a sample."""
         counts = RunningCounts(sample.counts.shape[1], sample.n_classes)
         return counts.add(sample, slice(None))
@@ -69,7 +69,7 @@ class RunningCounts:
         self._totals = np.full(n_classes, n_features, np.float64)
         self._sizes = np.zeros(n_classes)
 
-    def add(self, sample: Sample, features: np.ndarray | slice) -> NaiveBayes:
+    def add(self, sample: TrainingSet, features: np.ndarray | slice) -> NaiveBayes:
         """Count a sample whose columns are `features`, and give the classifier on those (Eq. 9 and 11)."""
         sizes, counts = sample.class_counts()
         self._sizes += sizes

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from topicboost.ldaboost.naive_bayes import Sample
+from topicboost.ldaboost.naive_bayes import TrainingSet
 
 # Proportions sum to one, so their covariance is singular until its diagonal is raised by this share.
 _SHRINKAGE = 0.1
@@ -11,7 +11,7 @@ _TINY = 1e-9
 _KEPT_DISTANCE = 0.95
 
 
-def distance_terms(sample: Sample) -> np.ndarray:
+def distance_terms(sample: TrainingSet) -> np.ndarray:
     """Each topic's term in each class's squared distance (μ_c - μ)ᵀ Σ⁻¹ (μ_c - μ), as (classes, topics).
 
     Σ is the within-class covariance. A class without documents has no distance.
@@ -25,7 +25,7 @@ def distance_terms(sample: Sample) -> np.ndarray:
     return offsets * np.linalg.solve(covariance, offsets.T).T
 
 
-def select_topics(sample: Sample) -> np.ndarray:
+def select_topics(sample: TrainingSet) -> np.ndarray:
     """The topics that some class needs. Each class takes its heaviest, up to nearly all of its distance."""
     lengths = sample.counts.sum(axis=1, keepdims=True)
     terms = distance_terms(sample._replace(counts=sample.counts / lengths.clip(min=_TINY))).clip(min=0)

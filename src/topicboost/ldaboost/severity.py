@@ -10,7 +10,7 @@ from collections.abc import Callable
 import numpy as np
 from scipy.special import entr
 
-from topicboost.ldaboost.naive_bayes import NaiveBayes, Sample
+from topicboost.ldaboost.naive_bayes import NaiveBayes, TrainingSet
 
 Information = Callable[[np.ndarray, np.ndarray], np.ndarray]
 """I of each (true, predicted) pair of classes: above 0, and 1 where the two are the same class."""
@@ -27,7 +27,7 @@ class MutualInformation:
     and 0 for classes that share none. Pairs are worked out on demand, as most are never confused.
     """
 
-    def __init__(self, sample: Sample) -> None:
+    def __init__(self, sample: TrainingSet) -> None:
         log_likelihoods = NaiveBayes.fit(sample).log_likelihoods
         self._distributions = np.exp(log_likelihoods.T, dtype=np.float64, order="C")
         self._entropies = _entropy(self._distributions)
@@ -52,7 +52,7 @@ def flat_information(true: np.ndarray, predicted: np.ndarray) -> np.ndarray:
     return np.where(true == predicted, 1, _FLAT_INFORMATION)
 
 
-def log_weight(sample: Sample, predicted: np.ndarray, information: Information) -> float:
+def log_weight(sample: TrainingSet, predicted: np.ndarray, information: Information) -> float:
     """Eq. 24 for a learner that gave these answers, as a logarithm, since the product underflows."""
     return float((sample.weights * np.log(information(sample.classes, predicted))).sum())
 

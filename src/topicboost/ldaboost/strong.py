@@ -7,7 +7,7 @@ from scipy.sparse import issparse
 
 from topicboost.ldaboost.adaboost import adaboost
 from topicboost.ldaboost.cute_integration import integrate
-from topicboost.ldaboost.naive_bayes import Sample
+from topicboost.ldaboost.naive_bayes import TrainingSet
 from topicboost.ldaboost.selection import select_topics
 from topicboost.ldaboost.severity import MutualInformation, flat_information
 from topicboost.parallel.blas import single_threaded_blas
@@ -24,7 +24,7 @@ class BoostSettings(NamedTuple):
     seed: int
 
 
-def strong_classifier(sample: Sample, settings: BoostSettings) -> np.ndarray:
+def strong_classifier(sample: TrainingSet, settings: BoostSettings) -> np.ndarray:
     """The (features + 1, classes) weights: a row for each feature, and a last row for the class prior."""
     width = sample.counts.shape[1]
     kept = np.arange(width)

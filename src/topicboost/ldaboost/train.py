@@ -15,7 +15,7 @@ from topicboost.corpus.part import Part
 from topicboost.errors import DataError
 from topicboost.ldaboost.documents import class_weights, held_out, weighted, without_copies
 from topicboost.ldaboost.level_weights import learn_slot_weights
-from topicboost.ldaboost.naive_bayes import Sample
+from topicboost.ldaboost.naive_bayes import TrainingSet
 from topicboost.ldaboost.samples import sample_of
 from topicboost.ldaboost.strong import BoostSettings, strong_classifier
 from topicboost.ldaboost.topic_fits import fit_topics_twice
@@ -100,7 +100,7 @@ def fit_shard(
     )
 
 
-def _scores(sample: Sample, weights: np.ndarray) -> np.ndarray:
+def _scores(sample: TrainingSet, weights: np.ndarray) -> np.ndarray:
     """What a `LevelScorer` with these weights would give."""
     with single_threaded_blas():
         log_posteriors = sample.counts @ weights[:-1] + weights[-1]

@@ -18,7 +18,7 @@ from typing import NamedTuple
 _STARTED = time.time()
 
 
-class _Source(NamedTuple):
+class _Module(NamedTuple):
     path: str
     digest: bytes
     imports: list[str]
@@ -27,7 +27,7 @@ class _Source(NamedTuple):
 @cache
 def source_digest(module: str) -> bytes | None:
     """The digest of an imported module and its imports, or None if the files may not be the running code."""
-    sources: dict[str, _Source] = {}
+    sources: dict[str, _Module] = {}
     waiting = [module]
     while waiting:
         name = waiting.pop()
@@ -52,14 +52,14 @@ def _path_of(module: str) -> str | None:
 
 
 @cache
-def _read(module: str) -> _Source | None:
+def _read(module: str) -> _Module | None:
     path = _path_of(module)
     if path is None:
         return None
     with open(path, "rb") as file:
         code = file.read()
     imports = _imported_modules(code.decode(), module.partition(".")[0])
-    return _Source(path, hashlib.sha256(code).digest(), imports)
+    return _Module(path, hashlib.sha256(code).digest(), imports)
 
 
 def _imported_modules(code: str, package: str) -> list[str]:

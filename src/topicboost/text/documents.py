@@ -58,7 +58,8 @@ class Documents:
         lengths = np.fromiter(map(len, self.parts), np.int64, len(self.parts))
         sizes = lengths.reshape(-1, self.width).sum(axis=1)
         limits.check_document(int(sizes.max()))
-        batch = np.cumsum(np.maximum(sizes, characters // documents)) // characters
+        sizes = np.maximum(sizes, characters // documents)
+        batch = (np.cumsum(sizes) - sizes) // characters  # By where each starts, so a batch is not cut again.
         cuts = [0, *(np.flatnonzero(np.diff(batch)) + 1).tolist(), len(self)]
         return [
             Documents(self.parts[start * self.width : end * self.width], self.width, self.fields)

@@ -29,7 +29,7 @@ _FIRST_KANA = "\u3040"
 _NOUN_AND_SUFFIX = r"\|([^\x00-\u30ff]{2,})\|([^\x00-\u30ff])(?=\|)"
 
 
-class Excerpt(NamedTuple):
+class SampledRuns(NamedTuple):
     """The unspaced runs of one document, with spaces between them."""
 
     fingerprint: int  # which decides whether it is sampled, so that the order of documents does not
@@ -43,7 +43,7 @@ class Lexicon:
         self.counts = dict(sorted(counts.items(), key=lambda item: (-item[1], item[0]))[:MOST_WORDS])
 
     @classmethod
-    def learn(cls, sample: Sequence[Excerpt]) -> "Lexicon":
+    def learn(cls, sample: Sequence[SampledRuns]) -> "Lexicon":
         """The words that the dictionaries find in enough documents of `sample`."""
         counts = Counter(chain.from_iterable(_dictionary_words([excerpt.text for excerpt in sample])))
         words = [word for word, count in counts.items() if count >= LEAST_DOCUMENTS]
@@ -71,7 +71,7 @@ class Lexicon:
         return {"counts": self.counts}
 
 
-def sample_runs(tokens: Tokens) -> list[Excerpt]:
+def sample_runs(tokens: Tokens) -> list[SampledRuns]:
     """A sample to learn a lexicon from, out of tokens whose unspaced runs are still whole."""
     is_run = tokens.words.is_unspaced()
     if not is_run.any():
@@ -84,10 +84,10 @@ def sample_runs(tokens: Tokens) -> list[Excerpt]:
     order = order[sizes[order] > 0]
     chosen = order[np.cumsum(sizes[order]) <= _SAMPLE_CHARACTERS]
     texts = (text[:_EXCERPT_CHARACTERS] for text in runs.take(chosen).spellings())
-    return merge_samples(list(map(Excerpt, fingerprints[chosen].tolist(), texts)))
+    return merge_samples(list(map(SampledRuns, fingerprints[chosen].tolist(), texts)))
 
 
-def merge_samples(*samples: Sequence[Excerpt]) -> list[Excerpt]:
+def merge_samples(*samples: Sequence[SampledRuns]) -> list[SampledRuns]:
     """One sample, no larger than each may be, of the documents behind all `samples`."""
     excerpts = sorted(chain.from_iterable(samples))
     sizes = np.cumsum([len(excerpt.text) for excerpt in excerpts])

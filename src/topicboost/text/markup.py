@@ -28,7 +28,10 @@ _TAG_FILLER, ENTITY_FILLER = "\u2060", "\u2063"
 
 _FLAGS = re.ASCII | re.IGNORECASE | re.DOTALL
 _NAME = "|".join([*_GAPS, "script", "style"])
-_SIGN_OF_HTML = rf"<(?:/(?:{_NAME})>|br ?/?>|(?:{_NAME})\s[^<>]{{0,200}}?\b(?:style|class|href|src)=)"
+_SIGN_OF_HTML = (
+    r"<(?=/|[a-z0-9]++[\s/>])"  # which spares a mail address in angle brackets the trial of every name
+    rf"(?:/(?:{_NAME})>|br ?/?>|(?:{_NAME})\s[^<>]{{0,200}}?\b(?:style|class|href|src)=)"
+)
 _MARKUP = (
     r"<(?:!--.*?(?:-->|\Z)"  # a comment
     r"|(?P<hidden>script|style)\b[^<>]*+>.*?(?:</(?P=hidden)>|\Z)"

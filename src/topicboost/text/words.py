@@ -5,10 +5,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from topicboost.text.characters import CODE_MASK, HAN, PUNCTUATION, UNSPACED, kinds_of, spell_each
+from topicboost.parallel.compile import kernel
+from topicboost.text.characters import (
+    HAN,
+    PUNCTUATION,
+    UNSPACED,
+    code_of,
+    kind_of,
+    kinds_of,
+    spell_each,
+)
 from topicboost.text.ragged import gather, join_bounds
 
-_SIGNS_READ_EVERYWHERE = [*map(ord, "!?%@")]  # punctuation of the kind SYMBOL
+_SIGNS_READ_EVERYWHERE = tuple(map(ord, "!?%@"))  # punctuation of the kind SYMBOL
 
 
 class Words(NamedTuple):
@@ -43,6 +52,15 @@ class Words(NamedTuple):
 
     def is_punctuation(self) -> np.ndarray:
         """Whether each word is punctuation or an identifier's mask. Emoji and currency signs are neither."""
-        codes = self.letters[self.bounds[:-1]] & CODE_MASK
-        is_sign = (codes[:, None] == _SIGNS_READ_EVERYWHERE).any(axis=1) & (np.diff(self.bounds) == 1)
-        return (self.kinds() == PUNCTUATION) | is_sign
+        return _is_punctuation(self.letters, self.bounds)
+
+
+@kernel
+def _is_punctuation(letters: np.ndarray, bounds: np.ndarray) -> np.ndarray:
+    found = np.empty(len(bounds) - 1, np.bool_)
+    for word in range(len(found)):
+        first, is_single = letters[np.uint64(bounds[word])], bounds[word + 1] - bounds[word] == 1
+        found[word] = kind_of(first) == PUNCTUATION or (
+            is_single and code_of(first) in _SIGNS_READ_EVERYWHERE
+        )
+    return found
