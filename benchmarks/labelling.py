@@ -3,7 +3,8 @@
 import json
 import re
 import tempfile
-from collections.abc import Iterator
+import warnings
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -14,29 +15,27 @@ from benchmarks.peers import tfidf
 from benchmarks.tables import markdown, score
 from topicboost import LabellingProject, read
 
-NEEDS = ("ag_news", "stackoverflow", "20news", "clinc150")
-CASES = [
-    ("ag_news", 300, None),
-    ("stackoverflow", 300, None),
-    ("20news", 300, None),
-    ("clinc150", 600, "auto"),
-]
+NEEDS = ("ag_news", "stackoverflow", "20news")
 RETRAININGS = 12  # The page retrains after every answer, which would take too long here.
 PEER_GROWTH = 1.1  # After the given answers, each of the peer's batches adds a tenth.
 
 
 def run(corpora: Path) -> str:
+    return table(corpora, NEEDS, 300, None)
+
+
+def table(corpora: Path, names: Sequence[str], answers: int, pretrained: str | None) -> str:
+    warnings.filterwarnings("ignore", "The number of unique classes")  # The peer starts with a row a class.
     rows = []
-    for name, answers, pretrained in CASES:
+    for name in names:
         train = Split.of(corpora / name / "train.jsonl.gz")
         ours, on_the_rest, estimate = simulate(train, answers, pretrained)
         curves = [list(_peer_curve(train, answers, ours, pairs)) for pairs in (False, True)]
         same = max(dict(curve)[answers] for curve in curves)
         to_match = min(curve[-1][0] for curve in curves)
         interval = f"{score(estimate.accuracy)} ({score(estimate.low)} to {score(estimate.high)})"
-        title = f"{name}, `--pretrained {pretrained}`" if pretrained else name
         sizes = f"{len(train.labels):,}", len(set(train.labels)), answers
-        rows.append((title, *sizes, score(ours), score(same), f"{to_match:,}", interval, score(on_the_rest)))
+        rows.append((name, *sizes, score(ours), score(same), f"{to_match:,}", interval, score(on_the_rest)))
     header = ["corpus", "rows", "categories", "answers", "topicboost", "SVM", "answers for the SVM to match"]
     return markdown([*header, "estimate shown", "true, on the other rows"], rows)
 
