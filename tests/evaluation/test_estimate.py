@@ -54,11 +54,13 @@ WAYS = {
 
 @pytest.mark.parametrize("pool", [None, "all"])
 @pytest.mark.parametrize("way", WAYS)
-def test_the_interval_holds_the_accuracy_on_the_other_rows(way, pool):
+def test_the_interval_holds_the_accuracy_on_the_other_rows(way, pool, monkeypatch):
+    # These answers come from one model, so there are no folds to allow for.
+    monkeypatch.setattr("topicboost.evaluation.extrapolation.corrected", lambda accuracy, *_: (accuracy, 0))
     collections = [collection(seed) for seed in range(30)]
     results = [estimate_and_truth(rows, WAYS[way](rows), pool) for rows in collections]
     assert np.mean([estimate.low <= truth <= estimate.high for estimate, truth in results]) >= 0.85
-    assert abs(np.mean([estimate.accuracy - truth for estimate, truth in results])) < 0.035
+    assert abs(np.mean([estimate.accuracy - truth for estimate, truth in results])) < 0.02
     assert np.median([estimate.high - estimate.low for estimate, _ in results]) < 0.16
 
 

@@ -80,7 +80,7 @@ def extrapolate(checks: Checks, pool: Pool, labelled: np.ndarray) -> tuple[Estim
 
     weights = _tilted(checks.weights, curve.chances(checks.confidences), target.accuracy)
     baseline = float(class_sizes(checks._replace(weights=weights)).max() / n_checks)
-    accuracy, variance = corrected(target.accuracy, baseline, checks, len(labelled), hard_share)
+    accuracy, variance = corrected(target.accuracy, baseline, checks, len(labelled), hard_share, uses_pool)
     variance += target.variance + float(target.gradient @ curve.covariance @ target.gradient)
     if not draw:
         variance += (_SHIFT_SD * (target.accuracy - own.accuracy)) ** 2
