@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
 
 from benchmarks.topics import samples
-from topicboost import LDA, find_topics
+from topicboost import LDA, find_topics, read
 from topicboost.errors import LimitError, SettingError
 from topicboost.parallel.threads import threads
 from topicboost.topics.clustering import cluster_sums, cut, ward
@@ -126,3 +126,12 @@ def test_topics_of_real_titles_match_their_tags_at_any_seed(shared):
     assert normalized_mutual_info_score(sample.labels, first.main_topics) > 0.72
     assert adjusted_rand_score(first.main_topics, second.main_topics) > 0.9
     assert any(topic.name.startswith("visual studio") for topic in first.topics)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_stock_phrases_do_not_decide_the_topics_of_two_dozen_rows(shared, seed):
+    data = read(shared / "inputs" / "words" / "thai_topics.csv")
+    assert (
+        adjusted_rand_score(data.labels, find_topics(data.texts, n_topics=3, random_state=seed).main_topics)
+        == 1
+    )

@@ -25,6 +25,8 @@ _SWEEPS = 100  # Of each run. With 40, the topics of news are clearly worse.
 _TRIAL_RUNS = (slice(0, 2), slice(2, 4))
 # With few topics, LDA runs often make the same wrong split. A trial with more clusters gets past that.
 _FINER, _MOST_EXTRA = 3, 24
+_FEW_DOCUMENTS = 100  # With fewer, chance decides the weights of function words, so trials make poor views.
+_DOCUMENTS_PER_FINE_CLUSTER = 30  # Smaller ones form around stock phrases.
 _REFINING_SWEEPS, _FINAL_ROUNDS = 4, 2  # Each round weighs the words again.
 
 
@@ -56,11 +58,14 @@ def fit_consensus(
         with progress.step(f"Grouping the documents into {size} topics"):
             jobs = zip(_TRIAL_RUNS, random.spawn(len(_TRIAL_RUNS)), strict=True)
             trials = thread_map(lambda job: _trial(views.joined(job[0]), counts, vectors, size, job[1]), jobs)
-            trial_views = thread_map(partial(trial_view, counts), trials)
+            trial_views = (
+                thread_map(partial(trial_view, counts), trials) if len(order) >= _FEW_DOCUMENTS else []
+            )
             topics = cluster(views.joined(trials=trial_views), size, random)
             for _ in range(_FINAL_ROUNDS):
                 topics = _refining_round(counts, vectors, topics)
-        stabilities = np.mean([best_overlaps(topics, trial) for trial in trials], axis=0)
+        # The worse of the two, as the result can copy one trial even where the documents are noise.
+        stabilities = np.min([best_overlaps(topics, trial) for trial in trials], axis=0)
         return Consensus(_distilled(all_words, counts, vectors, topics), stabilities)
 
 
@@ -68,9 +73,10 @@ def _trial(
     points: np.ndarray, counts: csr_array, vectors: np.ndarray | None, size: int, random: np.random.Generator
 ) -> np.ndarray:
     """`size` clusters. Without an encoder, more are found first, and those that use like words are merged."""
-    if vectors is not None:
+    n_fine = min(_FINER * size, size + _MOST_EXTRA, len(points) // _DOCUMENTS_PER_FINE_CLUSTER)
+    if vectors is not None or n_fine <= size:
         return _refining_round(counts, vectors, cluster(points, size, random))
-    fine = _refining_round(counts, None, cluster(points, min(_FINER * size, size + _MOST_EXTRA), random))
+    fine = _refining_round(counts, None, cluster(points, n_fine, random))
     topic_word = word_topic_counts(counts, fine, fine.max() + 1).T
     lengths = topic_word.sum(axis=1, keepdims=True) + 1
     # Ward's cost between the roots of two distributions is close to the likelihood that merging them loses.
