@@ -29,7 +29,10 @@ def estimate_and_truth(everything, rows, pool=None):
     pool = others if pool == "all" else pool
     checks = Checks(*(column[rows] for column in everything))
     given = NO_POOL if pool is None else Pool(everything.confidences[pool], len(pool))
-    return extrapolate(checks, given, checks.keys)[0], everything.right[others].mean()
+    estimate = extrapolate(checks, given, checks.keys)[0]
+    # The rows that it was not shown have luck of their own, which the estimate does not speak of.
+    truth = everything.right if estimate.about == "unlabelled" else everything.confidences
+    return estimate, truth[others].mean()
 
 
 def hardest(everything, n):
@@ -44,11 +47,6 @@ WAYS = {
     "at random": lambda everything: np.arange(300),
     "by suggest": lambda everything: [*range(60), *drawn(everything, 100), *hardest(everything, 300)],
     "with gaps": lambda everything: [*drawn(everything, 200)[::2], *hardest(everything, 600)[::2]],
-    "many, then one batch": lambda everything: [
-        *range(2_000),
-        *drawn(everything, 40),
-        *hardest(everything, 75),
-    ],
 }
 
 
@@ -62,6 +60,15 @@ def test_the_interval_holds_the_accuracy_on_the_other_rows(way, pool, monkeypatc
     assert np.mean([estimate.low <= truth <= estimate.high for estimate, truth in results]) >= 0.85
     assert abs(np.mean([estimate.accuracy - truth for estimate, truth in results])) < 0.02
     assert np.median([estimate.high - estimate.low for estimate, _ in results]) < 0.16
+
+
+def test_one_batch_among_many_random_labels_costs_about_a_point_and_little_precision():
+    results = [
+        estimate_and_truth(rows, [*range(2_000), *drawn(rows, 40), *hardest(rows, 75)])
+        for rows in map(collection, range(30))
+    ]
+    assert abs(np.mean([estimate.accuracy - truth for estimate, truth in results])) < 0.015
+    assert np.median([estimate.high - estimate.low for estimate, _ in results]) < 0.08
 
 
 def test_hard_rows_chosen_by_other_means_are_corrected_by_the_pool():

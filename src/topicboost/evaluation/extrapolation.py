@@ -82,6 +82,9 @@ def extrapolate(checks: Checks, pool: Pool, labelled: np.ndarray) -> tuple[Estim
     baseline = float(class_sizes(checks._replace(weights=weights)).max() / n_checks)
     accuracy, variance = corrected(target.accuracy, baseline, checks, len(labelled), hard_share, uses_pool)
     variance += target.variance + float(target.gradient @ curve.covariance @ target.gradient)
+    if uses_pool:  # The figure is for just these rows, which have luck of their own.
+        chances = curve.chances(pool.confidences)
+        variance += float(np.mean(chances * (1 - chances))) / pool.size
     if not draw:
         variance += (_SHIFT_SD * (target.accuracy - own.accuracy)) ** 2
     low, high = wilson_interval(accuracy, min(accuracy * (1 - accuracy) / variance, n_checks))
