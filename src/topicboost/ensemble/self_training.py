@@ -35,7 +35,7 @@ class Unlabelled(NamedTuple):
 
     @property
     def probe(self) -> np.ndarray:
-        """The first few rows. Only the final fit learns their guesses, which shows what that does to a row."""
+        """The first few rows. Only the final fit learns their guesses, which shows what that does."""
         return self.rows[: min(_MOST_PROBE_ROWS, int(_MOST_PROBE_SHARE * len(self.rows)))]
 
 
@@ -72,7 +72,7 @@ def guess_labels(
 
 
 def with_probe(guessed: list[Fold], pool: Unlabelled) -> list[Fold]:
-    """The folds with the pool's probe first among their scored rows, and held out of all but the final fit."""
+    """The folds with the probe first among their scored rows, and held out of all but the final fit."""
     for fold in guessed[:-1]:
         fold.weights[pool.probe] = 0
     return [fold._replace(scored=np.append(pool.probe, fold.scored)) for fold in guessed]
