@@ -21,7 +21,7 @@ _LEAST_DOCUMENTS = 19  # With fewer, even the least familiar one stands for more
 _MOST_TOKENS = 2_000_000  # in the sample, which bounds the time that long documents take
 _QUANTILES, _QUANTILE_BYTES = 200, 8
 # A model is surer of the unlabelled rows that it has learned from than of new ones. A cut at 5% of them marks
-# 5 to 8% of new rows, which is this many times too many.
+# 4 to 9% of new rows, which is on average this many times too many.
 _OPTIMISM = 1.3
 _SHARE_OF_BUDGET = 20  # The word profile and the quantiles each take at most a twentieth of a size budget.
 
@@ -55,9 +55,8 @@ def _fit(
     rows, probabilities = fit.held_out.rows, fit.held_out.probabilities
     labels = np.zeros(len(shard.rows), np.int64)
     has_label = np.diff(shard.labels.indptr) > 0
-    labels[has_label] = shard.labels.indices[
-        shard.labels.indptr[:-1][has_label]
-    ]  # the first, if it has several
+    first_labels = shard.labels.indptr[:-1][has_label]
+    labels[has_label] = shard.labels.indices[first_labels]
     confidence = np.full(len(labels), np.nan)  # A row that was never held out serves the profile alone.
     labels[rows], confidence[rows] = probabilities.argmax(axis=1), probabilities.max(axis=1)
     wanted = _sampled(shard, share) & (shard.weights > 0)
