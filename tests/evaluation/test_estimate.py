@@ -71,6 +71,13 @@ def test_one_batch_among_many_random_labels_costs_about_a_point_and_little_preci
     assert np.median([estimate.high - estimate.low for estimate, _ in results]) < 0.08
 
 
+@pytest.mark.parametrize("pool", [None, "all"])
+def test_the_interval_stays_narrow_when_every_answer_is_right(pool):
+    everything = collection(0, 400)._replace(right=np.ones(400, bool))
+    estimate, _ = estimate_and_truth(everything, [*drawn(everything, 23), *hardest(everything, 69)], pool)
+    assert 0.88 < estimate.low < 0.98 < estimate.accuracy
+
+
 def test_hard_rows_chosen_by_other_means_are_corrected_by_the_pool():
     everything = collection(0)
     estimate, truth = estimate_and_truth(everything, hardest(everything, 600), "all")

@@ -14,7 +14,7 @@ from scipy.optimize import brentq
 from topicboost.evaluation.checks import Checks, Pool, ReliabilityCurve
 from topicboost.evaluation.estimate import About, Estimate
 from topicboost.evaluation.fold_bias import can_be_checked, class_sizes, corrected, is_by_quota
-from topicboost.evaluation.intervals import wilson_interval
+from topicboost.evaluation.intervals import equivalent_trials, wilson_interval
 from topicboost.evaluation.lottery import RANDOM_SHARE, Draw, find_draw, tickets
 
 # Standard deviations, in accuracy, of how far a sample may lie from the rows that it stands for.
@@ -87,7 +87,7 @@ def extrapolate(checks: Checks, pool: Pool, labelled: np.ndarray) -> tuple[Estim
         variance += float(np.mean(chances * (1 - chances))) / pool.size
     if not draw:
         variance += (_SHIFT_SD * (target.accuracy - own.accuracy)) ** 2
-    low, high = wilson_interval(accuracy, min(accuracy * (1 - accuracy) / variance, n_checks))
+    low, high = wilson_interval(accuracy, min(equivalent_trials(accuracy, variance), n_checks))
     about = _about(uses_pool, draw is not None, by_quota)
     n_drawn = round(float(checks.weights[drawn].sum()))
     estimate = Estimate(accuracy, low, high, min(baseline, 1.0), round(n_checks), n_drawn, about)
