@@ -6,12 +6,12 @@ import pytest
 from corpus import documents, tagged
 
 from topicboost import LDABoostClassifier, TopicBoostClassifier, load, suggest
-from topicboost.evaluation.checks import Checks, Pool
+from topicboost.evaluation.checks import Checks, PoolSample
 from topicboost.evaluation.estimate import Estimate, describe
 from topicboost.evaluation.extrapolation import extrapolate
 from topicboost.evaluation.lottery import find_draw, tickets
 
-NO_POOL = Pool(np.empty(0), 0)
+NO_POOL = PoolSample(np.empty(0), 0)
 
 
 def collection(seed, size=5_000):
@@ -28,7 +28,7 @@ def estimate_and_truth(everything, rows, pool=None):
     others = np.delete(np.arange(len(everything.keys)), rows)
     pool = others if pool == "all" else pool
     checks = Checks(*(column[rows] for column in everything))
-    given = NO_POOL if pool is None else Pool(everything.confidences[pool], len(pool))
+    given = NO_POOL if pool is None else PoolSample(everything.confidences[pool], len(pool))
     estimate = extrapolate(checks, given, checks.keys)[0]
     # The rows that it was not shown have luck of their own, which the estimate does not speak of.
     truth = everything.right if estimate.about == "unlabelled" else everything.confidences

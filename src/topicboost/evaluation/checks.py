@@ -22,7 +22,7 @@ class Checks(NamedTuple):
     weights: np.ndarray  # the copies of a text share a weight of 1
 
 
-class Pool(NamedTuple):
+class PoolSample(NamedTuple):
     """The unlabelled documents."""
 
     confidences: np.ndarray  # the final model's, in a random sample of them

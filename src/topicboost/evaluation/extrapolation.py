@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import brentq
 
-from topicboost.evaluation.checks import Checks, Pool, ReliabilityCurve
+from topicboost.evaluation.checks import Checks, PoolSample, ReliabilityCurve
 from topicboost.evaluation.estimate import About, Estimate
 from topicboost.evaluation.fold_bias import can_be_checked, class_sizes, corrected, is_by_quota
 from topicboost.evaluation.intervals import equivalent_trials, wilson_interval
@@ -54,7 +54,7 @@ class _Sample(NamedTuple):
         return cls(float(shares @ accuracies), float(1 / precisions.sum()), shares @ gradients)
 
 
-def extrapolate(checks: Checks, pool: Pool, labelled: np.ndarray) -> tuple[Estimate, np.ndarray] | None:
+def extrapolate(checks: Checks, pool: PoolSample, labelled: np.ndarray) -> tuple[Estimate, np.ndarray] | None:
     """The estimate, and weights under which the checks stand for the other rows; None if it would mislead.
 
     `labelled` holds the keys of all the labelled documents, of which the checks may be a sample.
@@ -102,7 +102,7 @@ def _about(uses_pool: bool, has_draw: bool, by_quota: bool) -> About:
     return "balanced" if by_quota else "similar"
 
 
-def _stands_for_the_rest(pool: Pool, draw: Draw | None, n_labelled: int) -> bool:
+def _stands_for_the_rest(pool: PoolSample, draw: Draw | None, n_labelled: int) -> bool:
     rest = draw.population - n_labelled if draw else 0
     return pool.size >= max(_LEAST_POOL, _LEAST_POOL_SHARE * rest)
 

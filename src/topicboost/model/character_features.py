@@ -1,7 +1,7 @@
 """Documents as character n-grams, which tell apart short texts that share no whole word.
 
 The characters are those of the tokens, with a space between two words unless either is of a script that is
-written without spaces. Every run of up to four characters is an n-gram, and a Chinese character counts as two.
+written without spaces. Every run of up to four characters is an n-gram; a Chinese character counts as two.
 The n-grams that start at one position are prefixes of each other, so a model keeps one row for the longest,
 into which the shorter ones are added. Scoring then takes one row for each character.
 """
@@ -37,7 +37,7 @@ class Characters(NamedTuple):
         return cls(*_spell_out(tokens.ids, tokens.bounds, tokens.words.letters, tokens.words.bounds))
 
     def ngrams(self) -> np.ndarray:
-        """The (characters, LONGEST) keys of the n-grams that start at each one, shortest first; 0 for none."""
+        """The (characters, LONGEST) keys of the n-grams that start at each, shortest first; 0 for none."""
         return _all_ngrams(self.codes, self.indptr)
 
 
@@ -111,7 +111,7 @@ def _spell_out(
 
 @helper
 def _ngrams_at(codes: np.ndarray, start: int, limit: int, keys: np.ndarray, first: int) -> int:
-    """Write the keys of the n-grams that begin at `start` to `keys[first:]`, and return how many there are."""
+    """Write the keys of the n-grams that begin at `start` to `keys[first:]`, and return their number."""
     key, length, count = SUBWORD, 0, 0
     for index in range(start, min(start + LONGEST, limit)):
         code = codes[np.uint64(index)]

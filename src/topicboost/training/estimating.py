@@ -7,7 +7,7 @@ import numpy as np
 from topicboost.corpus.copies import copy_groups
 from topicboost.corpus.corpus import Corpus
 from topicboost.corpus.part import EXAMPLE, Part
-from topicboost.evaluation.checks import Checks, Pool
+from topicboost.evaluation.checks import Checks, PoolSample
 from topicboost.evaluation.estimate import HeldOutEvaluation
 from topicboost.evaluation.extrapolation import extrapolate
 from topicboost.model.answers import confidences
@@ -29,7 +29,7 @@ def labelled_keys(corpus: Corpus) -> np.ndarray:
 
 
 def evaluate_held_out(
-    model: Model, shards: Shards[Part], answers: Shards[HeldOut], pool: Pool, labelled: np.ndarray
+    model: Model, shards: Shards[Part], answers: Shards[HeldOut], pool: PoolSample, labelled: np.ndarray
 ) -> HeldOutEvaluation:
     """The estimate from the held-out `answers` for each shard, the `pool_confidences` and `labelled_keys`."""
     by_shard = list(shards.map(_checks, answers, model.labels).fetch())
@@ -44,16 +44,16 @@ def evaluate_held_out(
     return held_out
 
 
-def pool_confidences(model: Model, corpus: Corpus, labelled: np.ndarray) -> Pool:
+def pool_confidences(model: Model, corpus: Corpus, labelled: np.ndarray) -> PoolSample:
     """The model's confidence in a sample of the distinct unlabelled texts whose keys are not `labelled`."""
     if not corpus.n_unlabelled:
-        return Pool(np.empty(0), 0)
+        return PoolSample(np.empty(0), 0)
     share = min(_POOL_SAMPLE / corpus.n_unlabelled, 1)
     scored = corpus.parts.map(_score_unlabelled, corpus.parts.share(model), share).fetch()
     keys, sure = map(np.concatenate, zip(*scored, strict=True))
     keys, firsts = np.unique(keys, return_index=True)
     sure = sure[firsts][~np.isin(keys, labelled)]
-    return Pool(sure, len(sure) / share)
+    return PoolSample(sure, len(sure) / share)
 
 
 def _labelled_keys(part: Part) -> np.ndarray:
