@@ -58,7 +58,7 @@ def test_chosen_by_name_or_number(save, load, tickets):
     [
         ({"first": "{text}", "second": "{text}", "label": "{label}"}, "'first', 'second'.*--text"),
         ({"text": "{text}", "team": "{label}", "queue": "{label}"}, "'team', 'queue'.*--label"),
-        ({"text": "{text}", "id": "{n}"}, "an id.*--label"),
+        ({"text": "{text}", "id": "{n}"}, "no labels.*--label"),
     ],
 )
 def test_ambiguity_names_the_option(save, load, tickets, columns, message):

@@ -2,8 +2,7 @@
 
 from topicboost.tables.categories import read_categories
 from topicboost.tables.columns import Columns
-from topicboost.tables.dataset import Dataset, read
-from topicboost.tables.inputs import Input, InputOptions
+from topicboost.tables.inputs import Dataset, Input, InputOptions, read
 from topicboost.tables.labels import describe_merges, label_key, label_matcher, merge_spellings
 from topicboost.tables.names import with_added
 from topicboost.tables.output import check_format, write_rows

@@ -12,7 +12,6 @@ Row = list[Cell]
 
 NUMBER = re.compile(r"[+-]?(?:\d+(?:[.,]\d+)*[.,]?|[.,]\d+)(?:[eE][+-]?\d+)?%?")
 _FORMULA_START = re.compile(r"\s*=|[\t\r]*[+\-@].", re.DOTALL)
-_SPELLED_PLAINLY = (str, int)
 _encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
 
 
@@ -22,7 +21,7 @@ class ErrorCell(UserString):
 
 def as_text(cell: Cell) -> str:
     """The cell as a person reads it: nothing for None and NaN, and 1 for 1.0."""
-    if isinstance(cell, _SPELLED_PLAINLY):
+    if type(cell) is str or type(cell) is int:
         return str(cell)
     if cell is None or cell != cell or isinstance(cell, ErrorCell):
         return ""

@@ -4,7 +4,7 @@ import codecs
 import io
 from collections.abc import Iterable, Iterator
 
-from topicboost.errors import DataError, SettingError
+from topicboost.errors import DataError
 from topicboost.limits import DOCUMENT_CHARACTERS, check_limit
 from topicboost.tables.streams import BLOCK_BYTES, Stream
 
@@ -25,16 +25,6 @@ def detect(data: bytes) -> str | None:
 
     found = chardet.detect(data, include_encodings=_ENCODINGS, compat_names=False, max_bytes=len(data) + 1)
     return found["encoding"]
-
-
-def check_encoding(encoding: str) -> None:
-    """Refuse a name that Python has no text codec for."""
-    try:
-        b"text".decode(encoding, "replace")
-    except (LookupError, ValueError):
-        raise SettingError(
-            f"--encoding {encoding} is not a known text encoding. Examples: utf-8, cp1252, gb18030, utf-16."
-        ) from None
 
 
 def split_lines(text: str) -> list[str]:
@@ -61,24 +51,20 @@ class Text:
 
     def blocks(self) -> Iterator[str]:
         """The text in pieces that each end with a line."""
-        unfinished: list[str] = []
-        length = 0
+        unfinished = io.StringIO(newline="")
         for text in self._decoded(self.stream.blocks()):
-            end = max(text.rfind("\n"), text.rfind("\r", 0, -1)) + 1  # a last CR may be half of a CRLF
-            if end:
-                yield "".join([*unfinished, text[:end]])
-                unfinished, length = [], 0
-            unfinished.append(text[end:])
-            length += len(text) - end
-            check_limit(length, _LINE_CHARACTERS, f"or more characters in one line of {self.name}")
-        yield "".join(unfinished)
+            # A last CR may be half of a CRLF.
+            if end := max(text.rfind("\n"), text.rfind("\r", 0, -1)) + 1:
+                yield unfinished.getvalue() + text[:end]
+                unfinished = io.StringIO(newline="")
+            unfinished.write(text[end:])
+            check_limit(unfinished.tell(), _LINE_CHARACTERS, f"or more characters in one line of {self.name}")
+        yield unfinished.getvalue()
 
     def _detected(self, data: bytes) -> str:
         if encoding := detect(data):
             return encoding
-        raise DataError(
-            f"{self.name} is not text, a workbook, Parquet, PDF or DOCX. If it is text, name its --encoding."
-        )
+        raise DataError(f"{self.name} is not text, nor any other known format. For text, pass --encoding.")
 
     def _decoded(self, blocks: Iterable[bytes], *, final: bool = True) -> Iterator[str]:
         decoder = codecs.getincrementaldecoder(self.encoding)(self._errors)

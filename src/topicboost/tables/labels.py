@@ -45,7 +45,5 @@ def describe_merges(spelling: dict[str, str]) -> list[str]:
     for found, kept in sorted(spelling.items()):
         if found != kept:
             others.setdefault(kept, []).append(found)
-    merges = [
-        f"Merged the spelling {quoted(found)} into the label {kept!r}." for kept, found in others.items()
-    ]
+    merges = [f"Merged the spelling {quoted(others[kept])} into the label {kept!r}." for kept in others]
     return [*merges[:-1], *(f"{last} --exact-labels keeps spellings apart." for last in merges[-1:])]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import count
 
 from topicboost.text.column_names import ABSTRACT, KEYWORDS, LABEL, TEXT, TITLE, as_words, folded
 
@@ -34,9 +35,9 @@ def is_unnamed(name: str) -> bool:
     return bool(_UNNAMED.fullmatch(folded(name)))
 
 
-def numbered(count: int) -> list[str]:
+def numbered(width: int) -> list[str]:
     """Names for the columns of a file that has no header."""
-    return [f"column{number}" for number in range(1, count + 1)]
+    return [f"column{number}" for number in range(1, width + 1)]
 
 
 def distinct(header: Sequence[str]) -> list[str]:
@@ -55,14 +56,10 @@ def with_added(header: Sequence[str], names: Sequence[str]) -> list[str]:
 
     The old column is the one that yields, so that whoever reads `predicted` never gets a stale answer.
     """
-    added = set(map(folded, names))
-    taken = added | set(map(folded, header))
-    kept = []
-    for name in header:
-        new, copies = name, 0
-        while folded(name) in added and folded(new) in taken:
-            copies += 1
-            new = f"previous_{name.strip()}" + (f"_{copies}" if copies > 1 else "")
-        taken.add(folded(new))
-        kept.append(new)
+    added, kept = set(map(folded, names)), list(header)
+    for place, name in enumerate(header):
+        if folded(name) in added:
+            taken = added | set(map(folded, kept))
+            renamed = (f"previous_{name.strip()}" + f"_{copy}" * (copy > 1) for copy in count(1))
+            kept[place] = next(new for new in renamed if folded(new) not in taken)
     return [*kept, *names]

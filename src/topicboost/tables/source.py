@@ -3,17 +3,19 @@
 from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import accumulate
+from itertools import accumulate, compress, count
+from operator import not_
 
 from topicboost.atomic import StrPath
 from topicboost.limits import DOCUMENT_CHARACTERS, check_limit
 from topicboost.tables.cells import Cell, Row, as_text, quoted
 from topicboost.tables.formats import open_table
 from topicboost.tables.nested import refusing_deep_values
-from topicboost.tables.roles import Column, Roles, names_of
+from topicboost.tables.roles import Column, Roles
 from topicboost.tables.roles.label import UNTAUGHT_VERDICTS, choose_labels
 from topicboost.tables.roles.label_reader import LabelReader, LabelRow
 from topicboost.tables.roles.text import choose_text
+from topicboost.tables.streams import LiveStream
 from topicboost.tables.table import Notes, Request
 
 BATCH_CHARACTERS, BATCH_ROWS = 4_000_000, 10_000
@@ -43,6 +45,7 @@ class Source:
             choose_text(self._roles)
             choose_labels(self._roles)
             self._reader = LabelReader(self._roles)
+            self._reader.read(table.sample)  # A structure is refused before any work.
         self.name, self.header, self.format, self.types = table.name, table.header, table.format, table.types
         self.exact_labels, self.multilabel = request.exact_labels, self._reader.multilabel
         self.columns = self._roles.by_name(self._reader.separator)
@@ -53,13 +56,13 @@ class Source:
         self._notes, self._count, self._reader = Notes(), 0, LabelReader(self._roles)
         held: list[Row] = []
         lengths: list[int] = []
-        chunks, table = 0, self._table
+        chunks, table, stream = 0, self._table, self._table.text and self._table.text.stream
         with refusing_deep_values(self.name):
             for chunk in table.chunks(self._notes):
                 held += chunk
                 lengths += self._lengths(chunk)
                 chunks += not table.fixed
-                is_due = chunks >= _BATCH_CHUNKS or (table.text and table.text.stream.is_idle())
+                is_due = chunks >= _BATCH_CHUNKS or (isinstance(stream, LiveStream) and stream.is_idle())
                 while held and (is_due or len(held) >= rows or sum(lengths) >= characters):
                     stop = min(bisect_left(list(accumulate(lengths[:rows])), characters) + 1, rows)
                     yield self._batch(held[:stop])
@@ -73,10 +76,10 @@ class Source:
         table, roles = self._table, self._roles
         sides = {side: [column] for side, column in roles.sides.items()}
         used = {"text": roles.text, **sides, "label": roles.labels}
-        origins = ", ".join(f"{role} from {quoted(names_of(used[role]))}" for role in used if used[role])
+        origins = [f"{role} from {quoted(each.name for each in used[role])}" for role in used if used[role]]
         form = f"{table.format} in {table.text.encoding}" if table.text else table.format
         summary = f"Read {self._count:,} document{'s' * (self._count != 1)} from {self.name} ({form})"
-        summary += "." if table.fixed else f": {origins}."
+        summary += "." if table.fixed else f": {', '.join(origins)}."
         notes = [summary, *table.remarks, *self._reader.remarks(), *self._notes.sentences()]
         damaged = table.text.damaged if table.text else 0
         return [*notes, f"Damaged bytes, each read as \ufffd: {damaged:,}."] if damaged else notes
@@ -100,9 +103,8 @@ class Source:
 
     def _batch(self, rows: list[Row]) -> Batch:
         roles, fields, labels = self._roles, self._fields(rows), self._reader.read(rows)
-        for number, text in enumerate(fields["text"], self._count + 1):
-            if not text or text.isspace():
-                self._notes.add("Documents with an empty text", f"document {number}")
+        for number in compress(count(self._count + 1), map(not_, map(str.strip, fields["text"]))):
+            self._notes.add("Documents with an empty text", f"document {number}")
         for place, verdict in enumerate(_texts(roles.verdict, rows) if roles.verdict else ()):
             if verdict.strip().casefold() in UNTAUGHT_VERDICTS and labels[place]:
                 labels[place] = None
@@ -112,4 +114,5 @@ class Source:
 
 
 def _texts(column: Column, rows: list[Row]) -> list[str]:
-    return [cell if type(cell) is str else as_text(cell) for cell in column.of(rows)]
+    cells = column.of(rows)
+    return cells if set(map(type, cells)) == {str} else list(map(as_text, cells))

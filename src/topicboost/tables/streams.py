@@ -27,13 +27,13 @@ _BINARY_STARTS = (b"PK\x03\x04", b"PAR1", b"\xd0\xcf", b"%PDF")
 class Stream:
     """A file. Standard input ("-") or a named pipe is first saved, to be read again."""
 
-    rereadable, live = True, False
+    live = False
 
     def __init__(self, name: str) -> None:
         self.name, self.path = "standard input" if name == "-" else name, Path(name).absolute()
         self._saved: Any = None
         with reading(self.name):
-            if is_pipe(name):
+            if name == "-" or not self.path.is_file():
                 import tempfile
 
                 self._saved = tempfile.TemporaryFile()  # noqa: SIM115 (it lasts as long as the stream)
@@ -58,15 +58,9 @@ class Stream:
             check_limit(held.tell(), limit, f"or more unpacked bytes in {self.name}", advice)
         return held.getvalue()
 
-    def is_idle(self) -> bool:
-        """Whether a pipe's writer has paused, so that what has arrived should be answered now."""
-        return False
-
 
 class LiveStream(Stream):
     """Standard input or a named pipe, handed on once, as it arrives."""
-
-    rereadable = False
 
     def __init__(self, name: str) -> None:
         self.name, self.path = "standard input" if name == "-" else name, Path(name)
@@ -88,7 +82,7 @@ class LiveStream(Stream):
         return chain([self.head], () if self.complete else iter(self._next, b""))
 
     def is_idle(self, seconds: float = _PAUSE_SECONDS) -> bool:
-        """Whether nothing more arrives within `seconds`."""
+        """Whether the writer pauses for `seconds`, so that what has arrived should be answered now."""
         deadline = time.monotonic() + seconds
         while not self.complete and self._arrivals.empty() and time.monotonic() < deadline:
             time.sleep(_PAUSE_SECONDS / 20)
@@ -106,11 +100,6 @@ class LiveStream(Stream):
                     self._arrivals.put(block)
         except DataError as error:
             self._arrivals.put(error)
-
-
-def is_pipe(name: str) -> bool:
-    """Whether the name is "-", or that of anything else that is not a plain file."""
-    return name == "-" or not Path(name).is_file()
 
 
 @contextmanager

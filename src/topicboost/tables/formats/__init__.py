@@ -2,6 +2,7 @@
 
 import os
 import re
+from dataclasses import replace
 from pathlib import Path
 
 from topicboost.atomic import StrPath
@@ -10,9 +11,9 @@ from topicboost.tables.decoding import Text
 from topicboost.tables.formats import documents
 from topicboost.tables.formats.delimited import TABLE_SUFFIXES, open_delimited
 from topicboost.tables.formats.folders import open_document, open_folder
-from topicboost.tables.formats.json_files import is_json, open_json
+from topicboost.tables.formats.json_files import open_json
 from topicboost.tables.formats.lines import open_fasttext, open_lines
-from topicboost.tables.streams import LiveStream, Stream, is_pipe, reading
+from topicboost.tables.streams import LiveStream, Stream, reading
 from topicboost.tables.table import Request, Table
 
 WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -33,7 +34,8 @@ def open_table(path: StrPath, request: Request) -> Table:
     with reading(name):
         if name != "-" and Path(name).is_dir():
             return open_folder(name, request)
-        stream = LiveStream(name) if request.labels == "none" and is_pipe(name) else Stream(name)
+        is_pipe = name == "-" or not Path(name).is_file()
+    stream = LiveStream(name) if is_pipe and request.labels == "none" else Stream(name)
     name, head, suffix = stream.name, stream.head, suffix_of(name)
     if _MODEL.match(head):
         raise DataError(
@@ -57,9 +59,5 @@ def open_table(path: StrPath, request: Request) -> Table:
         raise DataError(f"{name} is empty.")
     if _MARKUP.match(text.start):
         raise DataError(f"{name} is a web page, XML or RTF, not a table. Save it as CSV, xlsx or DOCX.")
-    if is_json(text, suffix):
-        table = open_json(text, suffix, request)
-    else:
-        table = open_fasttext(text) or open_delimited(text, suffix, request) or open_lines(text, request)
-    table.text = text
-    return table
+    table = open_json(text, suffix, request) or open_fasttext(text) or open_delimited(text, suffix, request)
+    return replace(table or open_lines(text, request), text=text)

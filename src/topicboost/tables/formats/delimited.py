@@ -173,6 +173,9 @@ def _is_tight(rows: list[Row]) -> bool:
 
 
 def _unguarded(rows: list[Row]) -> list[Row]:
-    if "\0'" not in "\0".join(chain([""], chain.from_iterable(rows))):  # No cell starts with an apostrophe.
-        return rows
-    return [list(map(unguarded, row)) if "'" in "".join(row) else row for row in rows]
+    for row in filter(None, rows):
+        for cell in row:
+            if cell and cell[0] == "'":
+                row[:] = map(unguarded, row)
+                break
+    return rows

@@ -30,8 +30,8 @@ class Grid:
     def __init__(self, name: str, start: list[Row], expected: set[str], delimiter: str = "") -> None:
         self._name, self._start, self._delimiter = name, start, delimiter
         header, titles = find_top(start, expected)
-        self._height = titles + bool(header)  # the rows above the data
-        body = [row for row in start[self._height :] if not is_blank(row)]
+        self.names, self.height = header, titles + bool(header)  # rows above the data
+        body = [row for row in start[self.height :] if not is_blank(row)]
         self._width = width = len(header) or usual_width(body)
         check_columns(width, name)
         self.header = header or (numbered(width) if width > 1 else ["text"])
@@ -43,9 +43,9 @@ class Grid:
             notes.add("Title rows left out", f"row {number}", count=not is_blank(row))
         if header and width > 1 and len(body) > _MOST_HEADER_ROWS + 1:
             below = profiles(body[_MOST_HEADER_ROWS - 1 : -1], width)
-            while self._height < titles + _MOST_HEADER_ROWS and is_more_header(start[self._height], below):
-                self._height += 1
-                notes.add("Further header rows left out", f"row {self._height}")
+            while self.height < titles + _MOST_HEADER_ROWS and is_more_header(start[self.height], below):
+                self.height += 1
+                notes.add("Further header rows left out", f"row {self.height}")
         self.remarks = notes.sentences()
         if not header and width > 1:
             self.remarks.append("No header row was found, so the first row is data.")
@@ -61,15 +61,16 @@ class Grid:
 
     def _tidied(self, chunks: Chunks, notes: Notes, *, strict: bool) -> Chunks:
         width, header, before = self._width, self.header, 0
+        joined = "".join if self._delimiter else lambda row: "".join(map(as_text, row))
         held: list[Row] = []  # a row of totals, until it proves to be the last row or not
         for chunk in chunks:
-            above = max(self._height - before, 0)
+            above = max(self.height - before, 0)
             rows, data = held, chunk[above:]
             notes.add("Empty rows left out", count=data.count([]))
             for number, row in compress(enumerate(data, before + above + 1), data) if any(data) else ():
                 if row == header and width > 1:
                     notes.add("Repeats of the header left out", f"row {number}")
-                elif len(row) == width and (width == 1 or _has_content(row)):
+                elif len(row) == width and (width == 1 or joined(row).strip(" \xa0")):
                     rows.append(row)
                 elif is_blank(row) or row == ["```"]:  # the end of a table copied from Markdown
                     notes.add("Empty rows left out")
@@ -112,10 +113,3 @@ class Grid:
         labelled = any(column.categories and text in column.labels for text, column in pairs)
         are_sums = all(is_figure(text) or text.startswith("=") for text in others)
         return bool(_TOTAL.fullmatch(first.casefold())) and are_sums and not labelled
-
-
-def _has_content(row: Row) -> bool:
-    for cell in row:  # noqa: SIM110 (a generator would take three times as long, on every row)
-        if (cell if type(cell) is str else as_text(cell)).strip(" \xa0"):
-            return True
-    return False

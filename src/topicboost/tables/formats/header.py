@@ -1,20 +1,13 @@
 """Finding the header of a grid of cells, below any title rows, or finding that there is none."""
 
-from typing import NamedTuple
-
 from topicboost.tables.cells import Row, as_text, is_blank
 from topicboost.tables.names import is_known, is_sure
 from topicboost.tables.profiles import Profile, profiles, word_count
 from topicboost.text.column_names import ABSTRACT, TEXT, TITLE, exact_rank, folded, rank
 
+Top = tuple[list[str], int]  # the header, which is empty if there is none, and the number of rows above
+
 _MOST_TITLE_ROWS, _BODY_ROWS = 20, 300
-
-
-class Top(NamedTuple):
-    """The top of a grid. A grid with no header has an empty one."""
-
-    header: list[str]
-    titles: int  # rows above the header, or above the data where there is no header
 
 
 def is_text_name(cell: str, expected: set[str]) -> bool:
@@ -37,19 +30,19 @@ def has_names(rows: list[Row], expected: set[str]) -> bool:
 
 def find_top(grid: list[Row], expected: set[str]) -> Top:
     """Choose the row that looks least like the rows below it and most like a row of names."""
-    places = [place for place, row in enumerate(grid[:_BODY_ROWS]) if not is_blank(row)]
-    rows = [list(map(as_text, grid[place])) for place in places]
+    places = [place for place, row in enumerate(grid) if not is_blank(row)]
+    rows = [list(map(as_text, grid[place])) for place in places[:_BODY_ROWS]]
     if not rows:
-        return Top([], len(grid))
+        return [], 0
     if max(map(len, rows)) == 1:
         return _top_of_one_column([row[0] for row in rows], places, expected)
     counting = [str(number) for number in range(len(rows[0]))]
     if rows[0] == counting or (rows[0] == ["", *counting[:-1]] and len(counting) > 2):
-        return Top(rows[0], places[0])  # pandas numbers the columns that have no names.
+        return rows[0], places[0]  # pandas numbers the columns that have no names.
     is_named = all(map(is_known, rows[0])) or not expected.isdisjoint(map(folded, rows[0]))
     if is_named and all(rows[0]) and len(rows[0]) >= max(2, *map(len, rows[:3])):
-        return Top(rows[0], places[0])
-    best, best_score, only_titles_above = Top([], places[0]), 0, True
+        return rows[0], places[0]
+    header, titles, best_score, only_titles_above = list[str](), places[0], 0, True
     for order, (place, row) in enumerate(zip(places[:_MOST_TITLE_ROWS], rows, strict=False)):
         # Files joined end to end repeat their header, which must not make it look like data.
         below = [other for other in rows[order + 1 :] if other != row] or rows[order + 1 :]
@@ -60,15 +53,15 @@ def find_top(grid: list[Row], expected: set[str]) -> Top:
         used, filled = sum(column.filled > 0.5 for column in body), sum(map(bool, cells))
         sparse = used > 1 and (filled == 1 or 2 * filled < used or cells[0].startswith("# "))
         if score > best_score and (any(named) or (only_titles_above and not sparse)):
-            best, best_score = Top(row, place), score
+            header, titles, best_score = row, place, score
         if not sparse and any(map(Profile.fits, body, cells)):
             break
         only_titles_above &= sparse
         # Any other sparse row is a document that lacks its label or its text.
         misplaced = cells[0] and not body[0].prose and not body[0].fits(cells[0])
-        if only_titles_above and not best.header and (len(row) == 1 or misplaced or place + 1 not in places):
-            best = Top([], places[order + 1])
-    return best
+        if only_titles_above and not header and (len(row) == 1 or misplaced or place + 1 not in places):
+            titles = places[order + 1]
+    return header, titles
 
 
 def is_more_header(row: Row, body: list[Profile]) -> bool:
@@ -91,14 +84,14 @@ def is_more_header(row: Row, body: list[Profile]) -> bool:
 def _top_of_one_column(cells: list[str], places: list[int], expected: set[str]) -> Top:
     for cell, place in zip(cells[:3], places, strict=False):
         if is_text_name(cell, expected) and place - 1 not in places:  # A gap sets it apart from a title.
-            return Top([cell], place)
+            return [cell], place
     first, body = cells[0], Profile(cells[1:])
     is_brief = (word_count(first) <= 2 and " " not in first.strip()) or rank(first, TEXT) is not None
-    return Top([first] if is_brief and body.prose and _is_like_name(first, body) else [], places[0])
+    return ([first], places[0]) if is_brief and body.prose and _is_like_name(first, body) else ([], 0)
 
 
 def _is_named(cell: str, body: Profile, expected: set[str]) -> bool:
-    could_be_value = bool(body.texts) and not body.prose and not body.figures
+    could_be_value = body.texts and not body.prose and not body.figures
     return folded(cell) in expected or (is_sure(cell) if could_be_value else is_known(cell))
 
 

@@ -15,6 +15,7 @@ from topicboost.tables.decoding import Text, split_lines
 from topicboost.tables.formats.grids import START_ROWS, Grid
 from topicboost.tables.names import is_known, numbered
 from topicboost.tables.nested import KeyPath, paths_in
+from topicboost.tables.streams import LiveStream
 from topicboost.tables.table import SAMPLE_ROWS, Chunks, Notes, Request, Table
 from topicboost.text.column_names import TEXT, folded, rank
 
@@ -26,24 +27,20 @@ _OBJECT = r'(\[\s*)?\{\s*("[^"\n]*"\s*:|\}|$)'
 _LIST = r'(\[\s*){1,2}("([^"\\]|\\.)*+"|-?[\d.]+)\s*(,\s*["\d]|\]\s*$)'
 _SPACE = re.compile(r"(?:[\s,\ufeff]+|```\w*|(?://|#).*)*+")  # also comments and Markdown's fences
 _LATE_RECORDS = 100  # that join the sample for each key which its first records lack
-_CHUNK_CELLS = 250_000
-_DEEPEST_WRAPPER = 3
+_CHUNK_CELLS, _DEEPEST_WRAPPER = 25_000, 3
 # People leave raw tabs and line breaks inside strings. Decimals keep the digits that a float would round.
 _decoder = json.JSONDecoder(strict=False, parse_float=Decimal)
 
 
-def is_json(text: Text, suffix: str) -> bool:
-    """Whether the text is JSON, and not lines that happen to start with a bracket."""
-    return suffix in (".json", *_LINES_SUFFIXES) or bool(re.match(rf"\s*({_OBJECT}|{_LIST})", text.start))
-
-
-def open_json(text: Text, suffix: str, request: Request) -> Table:
-    """The records of JSON or JSON Lines, with a column for each key."""
+def open_json(text: Text, suffix: str, request: Request) -> Table | None:
+    """The records of JSON or JSON Lines, or None for other text, even if it starts with a bracket."""
+    if suffix not in (".json", *_LINES_SUFFIXES) and not re.match(rf"\s*({_OBJECT}|{_LIST})", text.start):
+        return None
     sample, expected, notes = _Sample(text.name), request.expected_names(), Notes()
     if _is_json_lines(text, suffix, expected):
         # For learning, a key that comes late matters only if the label or a named column is yet to come.
         wanted = expected | (set() if request.chosen.labels or request.trained.labels else {"label"})
-        blocks = text.blocks() if text.stream.rereadable else ["".join(text.first_lines)]
+        blocks = ["".join(text.first_lines)] if isinstance(text.stream, LiveStream) else text.blocks()
         for records in _streamed(blocks, text.name, sample.could_grow):
             sample.add(records)
             if request.seeks_labels and sample.full and wanted <= set(map(folded, sample.header)):
@@ -54,7 +51,7 @@ def open_json(text: Text, suffix: str, request: Request) -> Table:
     if items and all(isinstance(item, list) for item in items):
         table = Grid(text.name, items[:START_ROWS], expected).table("JSON", lambda: iter([items]))
     else:
-        sample.add(records := list(map(_as_record, items)))
+        sample.add(records := items if set(map(type, items)) == {dict} else list(map(_as_record, items)))
         table = sample.table("JSON", lambda: iter([records]))
     table.remarks += notes.sentences()
     return table
@@ -160,21 +157,18 @@ def _items_in(value: Any, expected: set[str], notes: Notes) -> list[Any]:
     if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
         return [value["columns"], *value["data"]]
     texts = [key for key in value if rank(key, TEXT) is not None or folded(key) in expected]
-    kinds, lists = set(map(type, value.values())), dict(_lists(value, ""))
-    tables = {key: items for key, items in lists.items() if isinstance(items[0], dict | list)}
-    if kinds == {list} and not tables:
-        if texts or any(map(is_known, value)):
-            return [dict(zip(value, row, strict=True)) for row in zip_longest(*value.values())]
-        if len(value) > 1:
-            return [{"text": text, "label": label} for label, part in value.items() for text in part]
-    if kinds == {dict} and not tables and len(value) > 1:
-        rows = dict.fromkeys(key for part in value.values() for key in part)
-        if texts or all(map(str.isdecimal, rows)):
-            return [{name: value[name].get(row) for name in value} for row in rows]
-        return list(value.values())
-    names = {key: _as_record(items[0]) for key, items in tables.items()}
-    with_text = [key for key in tables if any(rank(name, TEXT) is not None for name in names[key])]
     is_document = any(isinstance(value[key], str) for key in texts)
+    lists, kinds = dict(_lists(value, "")), set(map(type, value.values()))
+    tables = {key: _as_record(items[0]) for key, items in lists.items() if isinstance(items[0], dict | list)}
+    with_text = [key for key in tables if any(rank(name, TEXT) is not None for name in tables[key])]
+    if not tables and kinds == {list} and any([*texts, *map(is_known, value)]):
+        return [dict(zip(value, row, strict=True)) for row in zip_longest(*value.values())]
+    if not tables and kinds == {list} and len(value) > 1:
+        return [{"text": text, "label": label} for label, part in value.items() for text in part]
+    if not tables and kinds == {dict} and len(value) > 1:
+        rows = dict.fromkeys(key for part in value.values() for key in part)
+        by_column = ({name: value[name].get(row) for name in value} for row in rows)
+        return list(by_column if texts or all(map(str.isdecimal, rows)) else value.values())
     if not lists or (is_document and not with_text) or (not tables and len(value) > 1 and not texts):
         return [value]
     longest = max(with_text or tables or lists, key=lambda key: len(lists[key]))

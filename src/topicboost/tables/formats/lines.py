@@ -53,12 +53,6 @@ def _table(text: Text, kind: str, header: list[str], split: Callable[[str], Row]
         # An empty plain line is a document, so that the answers line up with the input.
         return [split(line.rstrip("\r\n")) for line in lines if not fixed.labels or line.strip()]
 
-    sample = rows(text.first_lines[:SAMPLE_ROWS])
-    return Table(
-        text.name,
-        kind,
-        header,
-        sample,
-        lambda notes: map(rows, map(split_lines, text.blocks())),
-        fixed=fixed,
-    )
+    table = Table(text.name, kind, header, [], lambda _: map(rows, map(split_lines, text.blocks())))
+    table.sample, table.fixed = rows(text.first_lines[:SAMPLE_ROWS]), fixed
+    return table

@@ -1,22 +1,19 @@
 """Reading Parquet, through DuckDB."""
 
-import datetime
 import glob
 import re
 import tempfile
-from contextlib import suppress
 from pathlib import Path
 
 import duckdb
 
 from topicboost import limits
 from topicboost.errors import DataError
-from topicboost.tables.cells import Cell, Row
 from topicboost.tables.streams import BLOCK_BYTES, HEAD_BYTES, Stream
 from topicboost.tables.table import SAMPLE_ROWS, Chunks, Notes, Table
 
 _READ = "FROM read_parquet(?, hive_partitioning = false)"
-_MOMENT = re.compile(r"(DATE|TIME|INTERVAL)[^[]*")
+_MICROSECOND_LENGTH = len("2024-03-04 05:06:07.123456")
 _QUERY_BYTES = 64_000_000
 _VECTOR_ROWS = 2_048  # DuckDB unpacks this many rows at a time, however long they are.
 
@@ -57,20 +54,14 @@ def open_parquet(stream: Stream) -> Table:
     limits.check_limit(size, limit, f"unpacked bytes in {stream.name}", "Does it repeat one long value?")
     row_bytes = size // max(count, 1) + 1
     window = count + 1 if row_bytes * _VECTOR_ROWS < _QUERY_BYTES else _QUERY_BYTES // row_bytes + 1
-    # Python has no faithful value for some moments, such as infinity or a nanosecond, so they travel as text.
-    moments = [place for place, kind in enumerate(types) if _MOMENT.fullmatch(kind)]
-    columns = ", ".join(f"#{place + 1}" + "::VARCHAR" * (place in moments) for place in range(len(types)))
+    columns = ", ".join(_value_sql(f"#{number}", kind) for number, kind in enumerate(types, 1))
 
     def chunks(_: Notes, rows_at_once: int = BLOCK_BYTES // row_bytes + 1) -> Chunks:
         for offset in range(0, count, window):
             limit = f"LIMIT {window} OFFSET {offset}" * (window <= count)
-            for rows in query(f"SELECT {columns} {_READ} {limit}", rows_at_once):
-                for row in rows if moments else ():
-                    for place in moments:
-                        row[place] = _moment(row[place], types[place])
-                yield rows
+            yield from query(f"SELECT {columns} {_READ} {limit}", rows_at_once)
 
-    sample: list[Row] = next(chunks(Notes(), min(SAMPLE_ROWS, HEAD_BYTES // row_bytes + 1)), [])
+    sample = next(chunks(Notes(), min(SAMPLE_ROWS, HEAD_BYTES // row_bytes + 1)), [])
     return Table(stream.name, "Parquet", header, sample, chunks, types=types)
 
 
@@ -80,8 +71,11 @@ def _size_sql(number: int, kind: str) -> str:
     return f"32 * len(#{number})" if kind.endswith("[]") else "8"
 
 
-def _moment(text: str | None, kind: str) -> Cell:
-    if text and len(text) <= len("2024-03-04 05:06:07.123456") and "ZONE" not in kind:
-        with suppress(ValueError):
-            return (datetime.date if kind == "DATE" else datetime.datetime).fromisoformat(text)
-    return text
+def _value_sql(column: str, kind: str) -> str:
+    """The column's values; as text where Python has no faithful one, as for infinity or a nanosecond."""
+    if not re.fullmatch(r"DATE|TIMESTAMP(_\w+)?", kind):
+        return f"{column}::VARCHAR" if re.fullmatch(r"(TIME|INTERVAL)[^[]*", kind) else column
+    plain = kind.partition("_")[0]
+    either = f"UNION(moment {plain}, text VARCHAR)"
+    fits = f"year({column}) BETWEEN 1 AND 9999 AND strlen({column}::VARCHAR) <= {_MICROSECOND_LENGTH}"
+    return f"if({fits}, {column}::{plain}::{either}, {column}::VARCHAR::{either})"

@@ -11,7 +11,6 @@ from topicboost import limits
 from topicboost.errors import DataError, LimitError
 from topicboost.tables.cells import Cell, ErrorCell, Row, as_text, quoted
 from topicboost.tables.formats.grids import START_ROWS, Grid
-from topicboost.tables.formats.header import find_top
 from topicboost.tables.names import SPLITS
 from topicboost.tables.streams import BLOCK_BYTES, Stream
 from topicboost.tables.table import Request, Table
@@ -30,21 +29,21 @@ _CELLS_PER_FILLED = 20
 def open_workbook(stream: Stream, request: Request) -> Table:
     """The chosen sheet, or else the one that holds the documents and any others with the same header."""
     sheets, expected = visible_sheets(stream), request.expected_names()
-    tops = {name: find_top(rows, expected) for name, rows in sheets.items()}
     allowed = [name for name in sheets if request.sheet is None or folded(name) == folded(request.sheet)]
     if not allowed:
         problem = f"has no visible sheet {request.sheet!r} with cells. Its sheets are {quoted(sheets)}"
         raise DataError(f"{stream.name} {problem if sheets else 'is empty'}.")
-    main = max(allowed, key=lambda name: allowed[1:] and _promise(tops[name].header, sheets[name]))
-    used = [name for name in allowed if name == main or tops[name].header == tops[main].header != []]
+    grids = {name: Grid(stream.name, sheets[name][:START_ROWS], expected) for name in allowed}
+    main = grids[max(grids, key=lambda name: len(grids) > 1 and _promise(grids[name].names, sheets[name]))]
+    used = [name for name, grid in grids.items() if grid is main or grid.names == main.names != []]
     if len(used) > 1 and SPLITS.intersection(as_words(" ".join(used)).split()):
         raise DataError(
             f"The sheets {quoted(used)} of {stream.name} are named as parts for training and testing, "
             "which must not be joined. Choose one with --sheet."
         )
-    rows = sheets[used[0]] + [row for name in used[1:] for row in sheets[name][tops[name].titles + 1 :]]
+    rows = sheets[used[0]] + [row for name in used[1:] for row in sheets[name][grids[name].height :]]
     kind = f"a workbook, sheet{'s' * (len(used) > 1)} {quoted(used)}"
-    table = Grid(stream.name, rows[:START_ROWS], expected).table(kind, lambda: iter([rows]))
+    table = grids[used[0]].table(kind, lambda: iter([rows]))
     if others := [name for name in allowed if name not in used]:
         table.remarks.append(f"Sheets left out: {quoted(others)}. Choose one with --sheet.")
     return table

@@ -1,6 +1,7 @@
 """Which columns hold the text and the label: by the user's choice, by training, by name, then by content."""
 
 from collections.abc import Iterable
+from operator import itemgetter
 
 from topicboost.errors import DataError
 from topicboost.tables import names
@@ -29,7 +30,7 @@ class Column(Profile):
 
     def of(self, rows: list[Row]) -> list[Cell]:
         """The column's cells in `rows`."""
-        cells = [row[self.place] for row in rows]
+        cells = list(map(itemgetter(self.place), rows))
         return [pick(cell, self.path) for cell in cells] if self.path else cells
 
     def rank(self, role: Role) -> int | None:
@@ -85,7 +86,8 @@ class Roles:
     def by_name(self, separator: str | None) -> Columns:
         """The roles as a model keeps them, without the repeats of a label's name, whose number varies."""
         sides = {side: column.name for side, column in self.sides.items()}
-        text, labels = names_of(self.text), names_of(without_repeats(self.labels))
+        text = tuple(column.name for column in self.text)
+        labels = tuple(column.name for column in without_repeats(self.labels))
         return Columns(text, labels=labels, separator=separator, width=self.width, **sides)
 
     def error(self, problem: str, advice: str) -> DataError:
@@ -98,11 +100,6 @@ class Roles:
         if column := self.find(name):
             return column
         raise self.error(f"has no column {name!r}", f"Give {option} one of their names or numbers.")
-
-
-def names_of(columns: Iterable[Column]) -> tuple[str, ...]:
-    """The name of each column."""
-    return tuple(column.name for column in columns)
 
 
 def best_named(columns: list[Column], role: Role, *, loosely: bool = False) -> list[Column]:

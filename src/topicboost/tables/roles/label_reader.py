@@ -1,5 +1,6 @@
 """Each row's labels, from one column or several, in whichever way they are written."""
 
+import re
 from collections import Counter
 from itertools import chain
 
@@ -40,9 +41,7 @@ class LabelReader:
         self.separator = "," if self._bracketed else roles.request.chosen.separator
         self._may_split = not roles.table.fixed
         self._seen: set[str] = set()
-        self._doubtful = ""
         self._look_for_separator(values)
-        self.read(roles.table.sample)  # A structure is refused before any work.
 
     def read(self, rows: list[Row]) -> list[LabelRow]:
         """The labels of each row."""
@@ -56,10 +55,12 @@ class LabelReader:
         """What was made of joined cells so far."""
         if self.separator not in (None, "none"):
             return [f"Labels were split at each {self.separator!r}. --separator none keeps each cell whole."]
-        doubt = (
-            f"A cell such as {quoted([self._doubtful])} was read as one label. If not, give its --separator."
-        )
-        return [doubt] if self._doubtful and not self.separator else []
+        doubtful = [] if self.separator else sorted(filter(self._could_be_joined, self._seen))[:1]
+        return [f"{quoted([cell])} was read as one label. If not, give its --separator." for cell in doubtful]
+
+    def _could_be_joined(self, cell: str) -> bool:
+        stand_alone = [part.strip() in self._seen for part in re.split(f"[{_LIST_MARKS}{_NAME_MARKS}]", cell)]
+        return len(stand_alone) > 1 and (all(stand_alone) or bool(re.search(f".[{_LIST_MARKS}].", cell)))
 
     def _read_column(self, column: Column, cells: list[Cell]) -> list[LabelRow]:
         plain = {cell for cell in cells if type(cell) in _PLAIN}  # Each of these is read once.
@@ -74,7 +75,7 @@ class LabelReader:
         earlier, self._seen = self._seen, self._seen | new
         mark = self._request.trained.separator
         if not mark or not (mark == "none" or any(mark in text for text in new)):
-            mark = self._find_separator()
+            mark = next(filter(self._separates, _LIST_MARKS + _NAME_MARKS), None)
         if mark and (whole := sorted(text for text in earlier if mark in text)):
             raise DataError(
                 f"{self._name} has cells such as {quoted(whole[:1])} that seem to be several labels. "
@@ -82,23 +83,21 @@ class LabelReader:
             )
         self.separator = mark
 
-    def _find_separator(self) -> str | None:
-        """The first mark whose parts behave as labels do. A cell with less evidence is noted."""
+    def _separates(self, mark: str) -> bool:
+        """Whether the parts between the uses of a mark behave as labels do."""
         known, plural = self._request.known_labels, as_words(self._columns[0].name) in _PLURALS
-        for mark in _LIST_MARKS + _NAME_MARKS:
-            marked = sorted(cell for cell in self._seen if mark in cell.strip(mark))
-            joined = {cell: _parts(cell, mark) for cell in marked if label_key(cell) not in known}
-            if not joined:
-                continue
-            alone = {*known, *(label_key(cell.strip(mark)) for cell in self._seen)}
-            if _are_labels(list(joined.values()), alone, mark in _LIST_MARKS, plural):
-                return mark
-            enough = any if mark in _LIST_MARKS else all
-            doubtful = (
-                cell for cell in joined if mark in ";|\n" or enough(map(alone.__contains__, joined[cell]))
-            )
-            self._doubtful = self._doubtful or next(doubtful, "")
-        return None
+        cells = [cell for cell in self._seen if mark in cell.strip(mark) and label_key(cell) not in known]
+        if not cells:
+            return False
+        joined = [[label_key(part) for part in cell.split(mark) if part.strip()] for cell in cells]
+        alone = {*known, *(label_key(cell.strip(mark)) for cell in self._seen)}
+        # A label stands alone, or comes first in one cell and later in another. "very" does neither.
+        firsts = {part for parts in joined for part in parts[:1]}
+        free = alone | (firsts & {part for parts in joined for part in parts[1:]})
+        explained = sum(map(free.issuperset, joined))
+        if mark in _NAME_MARKS:
+            return explained >= (max(1, 0.5 * len(joined)) if plural else max(2, 0.8 * len(joined)))
+        return 2 * explained >= len(joined) or (plural and max(Counter(chain(alone, *joined)).values()) > 1)
 
     def _row(self, column: Column, cell: Cell) -> LabelRow:
         value = parsed(cell)
@@ -128,17 +127,3 @@ class LabelReader:
 def _are_flags(column: Column) -> bool | None:
     flags = sum(key in _YES or key in _NO for key in map(label_key, column.texts))
     return flags > 0.6 * len(column.texts) if column.texts else None
-
-
-def _parts(cell: str, mark: str) -> list[str]:
-    return [label_key(part) for part in cell.split(mark) if part.strip()]
-
-
-def _are_labels(joined: list[list[str]], alone: set[str], is_list_mark: bool, plural: bool) -> bool:
-    """Whether the parts of cells are labels, given those that stand `alone` and a `plural` column name."""
-    # A label stands alone, or comes first in one cell and later in another. "very" does neither.
-    free = alone | ({parts[0] for parts in joined} & {part for parts in joined for part in parts[1:]})
-    explained = sum(map(free.issuperset, joined))
-    if is_list_mark:
-        return 2 * explained >= len(joined) or (plural and max(Counter(chain(alone, *joined)).values()) > 1)
-    return explained >= (max(1, 0.5 * len(joined)) if plural else max(2, 0.8 * len(joined)))

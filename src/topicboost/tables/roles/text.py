@@ -1,11 +1,14 @@
 """Finding the text and its title: as in training, else by name, else by content."""
 
+import re
+
 from topicboost.tables.cells import quoted
 from topicboost.tables.names import is_unnamed
-from topicboost.tables.roles import Column, Roles, best_named, names_of
+from topicboost.tables.roles import Column, Roles, best_named
 from topicboost.text.column_names import ID, LABEL, SIDES, TEXT, sides_of
 
 _CLEARLY_MORE = 3
+_BLANK_NAME = re.compile(r"\s*|Unnamed: \d+")
 
 
 def choose_text(roles: Roles) -> None:
@@ -14,14 +17,10 @@ def choose_text(roles: Roles) -> None:
         _detect_text(roles)
     # Unquoted delimiters push parts of a text into unnamed, nearly empty columns after it.
     after = roles.columns[roles.text[-1].place + 1 :] if roles.table.delimiter else []
-    if all(column.filled < 0.2 and _is_blank_name(column.key) and column in roles.free() for column in after):
+    spare = [column for column in roles.free() if column.filled < 0.2 and _BLANK_NAME.fullmatch(column.key)]
+    if after and set(after) <= set(spare):
         roles.spill = after
-    if any(column.texts for column in roles.spill):
-        roles.table.remarks.append("Texts that ran over into unnamed columns were joined up.")
-
-
-def _is_blank_name(name: str) -> bool:
-    return is_unnamed(name) and not name.startswith("column")
+        roles.table.remarks.append("Any text that ran over into the unnamed columns was joined up.")
 
 
 def _take_trained_text(roles: Roles) -> bool:
@@ -34,10 +33,8 @@ def _take_trained_text(roles: Roles) -> bool:
     if any(map(is_unnamed, trained.text)) and not same_shape:
         return False
     roles.text = text
-    for side in SIDES:
-        if side in roles.sides or not (name := getattr(trained, side)):
-            continue
-        if found := roles.remembered([name]):
+    for side in (side for side in SIDES if getattr(trained, side) and side not in roles.sides):
+        if found := roles.remembered([name := getattr(trained, side)]):
             roles.sides[side] = found[0]
         else:
             roles.table.remarks.append(f"It lacks the {side} column {name!r} that was used in training.")
@@ -47,9 +44,7 @@ def _take_trained_text(roles: Roles) -> bool:
 def _detect_text(roles: Roles) -> None:
     trained, remarks = roles.request.trained.text, roles.table.remarks
     # A "subject" with a few repeated values is a category rather than a title.
-    fitting = [
-        column for column in roles.free() if not column.categories or 0 in map(column.rank, SIDES.values())
-    ]
+    fitting = [each for each in roles.free() if not each.categories or 0 in map(each.rank, SIDES.values())]
     for order, side in sides_of([column.key for column in fitting]).items():
         roles.sides.setdefault(side, fitting[order])
     labels = roles.remembered(name for name in roles.request.trained.labels if not is_unnamed(name))
@@ -59,7 +54,7 @@ def _detect_text(roles: Roles) -> None:
     for side in ("abstract", "title", "keywords"):
         if not roles.text and side in roles.sides:
             roles.text = [roles.sides.pop(side)]
-    found = quoted(names_of(roles.text))
+    found = quoted(column.name for column in roles.text)
     missing = f"lacks the text column {quoted(trained)} that was used in training"
     if len(roles.text) != 1:
         problem = f"has several columns that could be the text: {found}" if found else "has no column of text"
@@ -82,16 +77,13 @@ def _likeliest(columns: list[Column], has_sides: bool) -> list[Column]:
     if candidates := richer or named or prose:
         most, *others = sorted(candidates, key=lambda column: -column.content)
         # Without names, a shorter column of prose could be a title that should not be dropped.
-        rivals = (
-            _CLEARLY_MORE * other.content >= most.content or (is_unnamed(other.name) and other.filled > 0.5)
-            for other in others
-        )
-        return candidates if any(rivals) else [most]
-    phrases = [column for column in wordy if column.words >= 2]
-    varied = [
-        column for column in wordy if column.texts and not column.categories and column.rank(ID) is None
-    ]
-    return [] if has_sides else phrases if len(phrases) == 1 else varied
+        has_title = any(is_unnamed(other.name) and other.filled > 0.5 for other in others)
+        is_close = others and _CLEARLY_MORE * others[0].content >= most.content
+        return candidates if has_title or is_close else [most]
+    wordy = [] if has_sides else wordy  # Without prose, a title or an abstract stands in for the text.
+    if len(phrases := [column for column in wordy if column.words >= 2]) == 1:
+        return phrases
+    return [column for column in wordy if column.texts and not column.categories and column.rank(ID) is None]
 
 
 def _outranks(column: Column, named: Column) -> bool:
