@@ -85,6 +85,8 @@ def test_mallet_lines(save, load, tickets, gap):
         ["[urgent] the printer is down", "{name} is not filled in"],
         ["发票开错了,请重开", "快递太慢,还没收到", "我要退货,尺码不对"],
         ['["quoted", thing] is what he said', "the parcel was late"],
+        ["[1, 2] are the steps that fail", "the parcel was late"],
+        ['["a", "b"] is what he typed', "the parcel was late"],
         ["review,please", "the printer is down", "the screen is dark"],
     ],
 )

@@ -23,8 +23,9 @@ Record = dict[str, Any]
 Runs = Iterator[list[Record]]
 
 _LINES_SUFFIXES = (".jsonl", ".ndjson")
-_OBJECT = r'(\[\s*)?\{\s*("[^"\n]*"\s*:|\}|$)'
-_LIST = r'(\[\s*){1,2}("([^"\\]|\\.)*+"|-?[\d.]+)\s*(,\s*["\d]|\]\s*$)'
+_OBJECT = re.compile(r'\s*(\[\s*)?\{\s*("[^"\n]*"\s*:|\}|$)')
+_LIST = re.compile(r'\s*(\[\s*){1,2}("([^"\\]|\\.)*+"|-?[\d.]+)\s*(,\s*["\d]|\]\s*$)')
+_WORDS_AFTER_LIST = re.compile(r'\s*\[([^"\]]|"([^"\\]|\\.)*+")*+\]+ *[^\s,\]]')
 _SPACE = re.compile(r"(?:[\s,\ufeff]+|```\w*|(?://|#).*)*+")  # also comments and Markdown's fences
 _LATE_RECORDS = 100  # that join the sample for each key which its first records lack
 _CHUNK_CELLS, _DEEPEST_WRAPPER = 25_000, 3
@@ -34,7 +35,8 @@ _decoder = json.JSONDecoder(strict=False, parse_float=Decimal)
 
 def open_json(text: Text, suffix: str, request: Request) -> Table | None:
     """The records of JSON or JSON Lines, or None for other text, even if it starts with a bracket."""
-    if suffix not in (".json", *_LINES_SUFFIXES) and not re.match(rf"\s*({_OBJECT}|{_LIST})", text.start):
+    is_list = _LIST.match(text.start) and not _WORDS_AFTER_LIST.match(text.start)
+    if not (suffix in (".json", *_LINES_SUFFIXES) or _OBJECT.match(text.start) or is_list):
         return None
     sample, expected, notes = _Sample(text.name), request.expected_names(), Notes()
     if _is_json_lines(text, suffix, expected):
