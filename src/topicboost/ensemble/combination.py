@@ -1,5 +1,7 @@
 """Weigh the members on held-out scores, calibrate their sum, and add them into one weight matrix."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from topicboost.ensemble.design import Design
@@ -64,7 +66,7 @@ def _shrinkage(validation: Validation) -> float:
 
 
 def _damping(
-    members: dict[str, Scores], stack: Stack, calibration: Calibration, n_probe: int, shrinkage: float
+    members: Mapping[str, Scores], stack: Stack, calibration: Calibration, n_probe: int, shrinkage: float
 ) -> float:
     """What makes the final fit no surer of the probe than the folds are, which did not learn its guesses."""
     *folds, final = (
@@ -76,7 +78,7 @@ def _damping(
     return damping(shrinkage * final, calibration, confidence)
 
 
-def _cross_fit(members: dict[str, Scores], validation: Validation) -> tuple[Stack, np.ndarray]:
+def _cross_fit(members: Mapping[str, Scores], validation: Validation) -> tuple[Stack, np.ndarray]:
     """The stack, and held-out scores that come from a stack which did not see their rows either.
 
     Scored on the few rows that it was fitted to, a stack looks several points better than it is.

@@ -44,7 +44,7 @@ class Validation(NamedTuple):
 
     @property
     def trust(self) -> float:
-        """From 0 towards 1: how far the labelled rows can be relied on alone, by their number for each class."""
+        """From 0 towards 1: how far the labels can be relied on alone, by their number a class."""
         per_class = float(self.weights.sum()) / self.labels.shape[1]
         return per_class / (per_class + _HALF_TRUST)
 
@@ -70,7 +70,7 @@ class Validation(NamedTuple):
         return dict(zip(members, (parts / parts.sum()).tolist(), strict=True))
 
     def stack(self, members: Mapping[str, Scores], shares: Mapping[str, float], without: int = -1) -> Stack:
-        """The best sum of `members`, given their expected `shares`, on all folds but that numbered `without`."""
+        """The best sum of `members`, given their expected `shares`, on all folds but number `without`."""
         return fit_stack(
             [self.held_out(scores) for scores in members.values()],
             [self.spread(scores) for scores in members.values()],

@@ -129,13 +129,14 @@ def _unpack_labels(stored: Stored) -> Labels:
     kinds = {isinstance(typed(name, str | int | float), str) for name in names}
     require(len(kinds) == 1, "its labels are of mixed types")
     require(2 <= len(set(names)) == len(names) <= limits.LABELS, "its labels are not valid")
+    slope, bend = stored.array("calibration", np.float64, 2, least=1e-12).tolist()
     noise = typed(facts.get("noise", 0.0), float)  # Format 1 has none.
     require(0 <= noise < 1, "its calibration is out of range")
     multilabel = "thresholds" in stored.arrays
     return Labels(
         names,
         stored.array("shares", np.float64, len(names), most=1),
-        Calibration(*stored.array("calibration", np.float64, 2, least=1e-12).tolist(), noise),
+        Calibration(slope, bend, noise),
         stored.array("thresholds", np.float64, len(names), most=1) if multilabel else None,
         typed(facts["at_least_one"], bool) or not multilabel,
         typed(facts["indicator"], bool),
