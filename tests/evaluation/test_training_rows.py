@@ -89,3 +89,10 @@ def test_a_small_model_still_recognises_its_training_rows(tmp_path):
     classifier.save(tmp_path / "model")
     assert (tmp_path / "model").stat().st_size <= 12_000
     assert evaluate(classifier, texts, labels).on_training_data
+
+
+def test_an_empty_row_of_the_training_file_is_not_taken_for_a_new_one():
+    texts, labels = documents()
+    texts[0] = ""
+    scores = evaluate(TopicBoostClassifier().fit(texts, labels), texts, labels)
+    assert scores.on_training_data

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from topicboost.model.stored import Stored, require, typed
-from topicboost.model.text_keys import NO_KEY
 
 _BYTES_PER_TEXT = 4
 # A text is stored as a number below this many times the count of texts. So one new text in 16 million is
@@ -24,7 +23,7 @@ class SeenTexts:
     @classmethod
     def of(cls, keys: np.ndarray, max_bytes: float | None = None) -> "SeenTexts":
         """Remember texts by their keys: all of them, or the random share that fits in `max_bytes`."""
-        keys = np.unique(keys[keys != NO_KEY])
+        keys = np.unique(keys)
         share = 1.0
         if max_bytes is not None and len(keys) * _BYTES_PER_TEXT > max_bytes:
             share = float(keys[int(max_bytes) // _BYTES_PER_TEXT] / _KEY_RANGE)
@@ -41,7 +40,7 @@ class SeenTexts:
             return np.zeros(len(keys), bool)
         hashes = _shortened(keys, len(self.hashes))
         places = np.searchsorted(self.hashes, hashes).clip(max=len(self.hashes) - 1)
-        return (self.hashes[places] == hashes) & self.covers(keys) & (keys != NO_KEY)
+        return (self.hashes[places] == hashes) & self.covers(keys)
 
     def pack(self) -> Stored:
         """The hashes for a model file."""
