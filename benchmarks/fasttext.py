@@ -4,19 +4,18 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.accuracy import OURS, TOOLS, measure
-from benchmarks.corpora import long_names, splits
+from benchmarks.corpora import names, splits
 from benchmarks.peers import FastText
 from benchmarks.tables import markdown, score, timed
 
+CORPORA = ("20news", "ag_news", "ohsumed", "reuters52")
 SETTINGS = {"words": {}, "pairs": {"wordNgrams": 2, "dim": 50}}
 
 
 def run(corpora: Path) -> str:
     accuracies, times = [], []
-    for name in long_names(corpora):
+    for name in (name for name in CORPORA if name in names(corpora)):
         train, test = splits(corpora, name)
-        if train.multilabel:
-            continue
         ours = measure(TOOLS[OURS], train, test)
         train_lines, tokenising_train = timed(partial(FastText.lines, train), 0)
         test_lines, tokenising_test = timed(partial(FastText.lines, test), 0)

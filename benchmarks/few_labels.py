@@ -12,8 +12,8 @@ from benchmarks.peers import spaced, tfidf
 from benchmarks.tables import markdown, plot, score
 from topicboost import TopicBoostClassifier
 
-CORPORA = ("20news", "ag_news", "sogou", "bbc", "ohsumed", "reuters8")
-PER_CLASS = (3, 10, 30, 100)
+CORPORA = ("20news", "ag_news", "ohsumed", "reuters8")
+PER_CLASS = (3, 10, 100)
 DRAWS = 3
 WITH_POOL = ("topicboost", "self-trained ComplementNB")
 WITHOUT_POOL = ("topicboost, labelled rows only", "SVM, labelled rows only")
@@ -54,7 +54,7 @@ class Peers:
 def run(corpora: Path) -> str:
     chosen = [name for name in CORPORA if name in names(corpora)]
     with_pool, without_pool = [], []
-    with plot("few-labels", max(1, len(chosen)), 3) as axes:
+    with plot("few-labels", max(1, len(chosen)), 2) as axes:
         for panel, name in zip(axes, chosen, strict=False):
             train, test = splits(corpora, name)
             peers = Peers(train, test)
