@@ -17,6 +17,7 @@ UNSEEN, SPACE, NEWLINE, LETTER, KATAKANA, MARK, HAN, UNSPACED, SYMBOL, PUNCTUATI
 KIND_SHIFT, DETAIL_SHIFT = 21, 25
 CODE_MASK = (1 << KIND_SHIFT) - 1
 KIND_MASK = 15
+_JAMO_BLOCK = 0x11  # U+1100 to U+11FF
 
 VARIANTS = {
     "ё": "е",
@@ -50,12 +51,21 @@ def kinds_of(folded: Any) -> Any:
 
 def spell(folded: np.ndarray) -> str:
     """Folded characters as the string that a reader expects, with accents and syllables composed."""
-    codes, details = folded & CODE_MASK, folded >> DETAIL_SHIFT
-    variants = np.flatnonzero((details > 0) & (kinds_of(folded) == LETTER))
-    codes[variants] = _VARIANT_CODES[details[variants]]
-    return unicodedata2.normalize("NFC", codes.astype("<u4").tobytes().decode("utf-32-le"))
+    return unicodedata2.normalize("NFC", _decomposed(folded))
 
 
 def spell_each(folded: np.ndarray, bounds: np.ndarray) -> list[str]:
     """`spell` of each run `folded[bounds[i]:bounds[i + 1]]`, none of which holds a line break."""
-    return spell(np.insert(folded, bounds[1:], ord("\n"))).split("\n")[:-1]
+    runs = _decomposed(np.insert(folded, bounds[1:], ord("\n"))).split("\n")[:-1]
+    # Only marks and Korean jamo compose, and normalising long Chinese texts for nothing is slow.
+    composing = np.flatnonzero((kinds_of(folded) == MARK) | ((folded & CODE_MASK) >> 8 == _JAMO_BLOCK))
+    for run in np.unique(np.searchsorted(bounds[1:], composing, "right")).tolist():
+        runs[run] = unicodedata2.normalize("NFC", runs[run])
+    return runs
+
+
+def _decomposed(folded: np.ndarray) -> str:
+    codes, details = folded & CODE_MASK, folded >> DETAIL_SHIFT
+    variants = np.flatnonzero((details > 0) & (kinds_of(folded) == LETTER))
+    codes[variants] = _VARIANT_CODES[details[variants]]
+    return codes.astype("<u4").tobytes().decode("utf-32-le")
