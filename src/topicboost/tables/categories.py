@@ -23,6 +23,7 @@ _HINT = (
     frozenset({"keyword", "description", "definition", "examples", "words", "terms", "描述", "说明"}),
 )
 _BULLET = re.compile(r"\s*(?:[-*•]|\d+[.)])\s+")
+_NOT_DATA = ("# ", "```")  # a comment or heading, and the fence of a pasted block
 _KEYWORD_WORDS = 4  # A cell with a longer stretch between commas is a description.
 
 
@@ -86,7 +87,7 @@ def _rows(stream: Stream) -> list[Row]:
 
         return next(iter(visible_sheets(stream).values()), [])
     text, suffix = Text(stream, None).whole(DOCUMENT_CHARACTERS), suffix_of(stream.name)
-    lines = [line for line in split_lines(text) if line.strip()]
+    lines = [line for line in split_lines(text) if line.strip() and not line.startswith(_NOT_DATA)]
     if suffix in (".json", ".jsonl") or text.lstrip().startswith("{"):
         return _json_rows(lines if suffix == ".jsonl" else [text], stream.name)
     first_marks = [found[0] for line in lines if (found := re.search(r"[,;\t|：]|: ", line))]
@@ -94,7 +95,11 @@ def _rows(stream: Stream) -> list[Row]:
     if 2 * sum(mark in (": ", "：") for mark in first_marks) > len(first_marks):
         return [re.split(r":\s|：", line, maxsplit=1) for line in lines]
     # Keywords have marks of their own, so the delimiter is the one that ends the first name.
-    marks = "\t" if "\t" in text else "".join(mark for mark in first_marks[:1] if mark in KINDS)
+    marks = (
+        "\t"
+        if "\t" in "".join(lines[:1]) or suffix == ".tsv"
+        else "".join(mark for mark in first_marks[:1] if mark in KINDS)
+    )
     is_table = marks == "\t" or suffix in TABLE_SUFFIXES or len(first_marks) == len(lines)
     if marks and is_table:
         dialect = Dialect(marks, skipinitialspace=True)
