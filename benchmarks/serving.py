@@ -21,6 +21,7 @@ from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.svm import LinearSVC
 
 from topicboost import Model, TopicBoostClassifier, load, read, write_report
+from topicboost.model.answers import answers_of
 from topicboost.model.labels import Labels
 from topicboost.server import answering, create_app, running
 from topicboost.text.documents import as_documents
@@ -81,9 +82,10 @@ class PipelineModel(Model):
         names = pipeline.classes_.tolist()
         vars(self).update(pipeline=pipeline, labels=Labels(names, np.full(len(names), 1 / len(names))))
 
-    def scores(self, texts: Any) -> tuple[np.ndarray, np.ndarray]:
+    def answer(self, texts: Any, *, top_k: int = 1, threshold: float | None = None) -> Any:
         scores = vars(self)["pipeline"].decision_function(as_documents(texts).parts)
-        return scores, np.ones(len(scores), bool)
+        known = np.ones(len(scores), bool)
+        return answers_of(self.labels, self.labels.probabilities(scores), known, top_k, threshold)
 
 
 def model_of(served: Path | Pipeline) -> Model:
