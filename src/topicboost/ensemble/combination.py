@@ -69,10 +69,12 @@ def _damping(
     members: Mapping[str, Scores], stack: Stack, calibration: Calibration, n_probe: int, shrinkage: float
 ) -> float:
     """What makes the final fit no surer of the probe than the folds are, which did not learn its guesses."""
+    if not n_probe:
+        return 1.0
     *folds, final = (
         stack.scores([scores[:n_probe] for scores in own]) for own in zip(*members.values(), strict=True)
     )
-    if not n_probe or not folds:
+    if not folds:
         return 1.0
     confidence = calibration.probabilities(np.concatenate(folds), False).max(axis=1).mean()
     return damping(shrinkage * final, calibration, confidence)

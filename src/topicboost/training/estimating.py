@@ -72,14 +72,8 @@ def _score_unlabelled(part: Part, model: Model, share: float) -> tuple[np.ndarra
     return text_keys(sample.tokens)[first_copies], sure[first_copies]
 
 
-def _of_documents(part: Part, answers: HeldOut) -> HeldOut:
-    """The answers without those for the examples that stand for categories' names."""
-    wanted = part.rows[answers.rows] != EXAMPLE
-    return answers if wanted.all() else HeldOut(answers.rows[wanted], answers.probabilities[wanted])
-
-
 def _checks(part: Part, answers: HeldOut, labels: Labels) -> Checks:
-    rows, probabilities = _of_documents(part, answers)
+    rows, probabilities = answers
     chosen, truth = labels.chosen(probabilities), part.labels[rows].astype(bool)
     groups = copy_groups(part)[rows]
     # Sums of fixed random numbers tell sets of labels apart, and agree between shards.
@@ -94,7 +88,7 @@ def _checks(part: Part, answers: HeldOut, labels: Labels) -> Checks:
 
 
 def _evaluate(part: Part, answers: HeldOut, labels: Labels, weights: np.ndarray) -> HeldOutEvaluation:
-    rows, probabilities = _of_documents(part, answers)
+    rows, probabilities = answers
     evaluation = HeldOutEvaluation(labels)
     documents, classes = part.labels[rows].nonzero()
     evaluation._add(probabilities, documents, classes, weights)
