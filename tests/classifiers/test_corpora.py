@@ -16,7 +16,7 @@ FLOORS = {
     "sogou": 0.920,
     "fudan": 0.950,
     "clinc150": 0.928,
-    "stackoverflow": 0.908,
+    "stackoverflow": 0.910,
     "mr": 0.788,
     "russian_intents": 0.767,
     "livedoor_titles": 0.872,
