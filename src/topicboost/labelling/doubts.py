@@ -1,7 +1,6 @@
 """The labels that are most worth a second look."""
 
 from collections.abc import Container
-from typing import Any
 
 import numpy as np
 
@@ -11,7 +10,7 @@ from topicboost.ensemble.train import train
 from topicboost.labelling.results import Doubt
 from topicboost.labelling.views import View
 from topicboost.review.second_opinion import SecondOpinion
-from topicboost.review.suspects import suspects_of
+from topicboost.review.suspects import as_label_list, suspects_of
 
 _MOST_DOUBTS = 20
 _LEAST_LABELS = 10
@@ -34,12 +33,8 @@ def doubtful_labels(view: View, confirmed: Container[str]) -> list[Doubt]:
         key = collection.keys[row]
         disputed = suspect.doubt > 0 and (suspect.confidence >= _LEAST_CONFIDENCE or suspect.conflicts)
         if disputed and suspect.row != EXAMPLE and collection.visible[row] and key not in confirmed:
-            given, likely = _as_list(suspect.label), _as_list(suspect.predicted)
+            given, likely = as_label_list(suspect.label), as_label_list(suspect.predicted)
             doubts.setdefault(key, Doubt(row, view.line(row), given, likely, suspect.confidence))
         if len(doubts) == _MOST_DOUBTS:
             break
     return list(doubts.values())
-
-
-def _as_list(labels: Any) -> list[str]:
-    return labels if isinstance(labels, list) else [labels]

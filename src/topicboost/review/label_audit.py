@@ -13,7 +13,7 @@ from topicboost.frames import ResultList
 from topicboost.model.model import Model
 from topicboost.review.second_opinion import SecondOpinion
 from topicboost.review.suggestions import check_how_many
-from topicboost.review.suspects import Suspect, suspects_of
+from topicboost.review.suspects import Suspect, as_label_list, suspects_of
 from topicboost.text.documents import Documents, as_documents
 from topicboost.topics.base import seed_of
 
@@ -28,7 +28,7 @@ class Audit(NamedTuple):
 
     def explained(self, suspect: Suspect, document: Documents) -> Suspect:
         """`suspect` with the words that are evidence for its likely label and against its given one."""
-        given, likely = _as_list(suspect.label), _as_list(suspect.predicted)
+        given, likely = as_label_list(suspect.label), as_label_list(suspect.predicted)
         missing = [label for label in likely if label not in given]
         surplus = [label for label in given if label not in likely]
         if missing:
@@ -93,10 +93,6 @@ def audit(
     corpus = corpus_of(documents, labels, keep_text=pretrained is not None)
     result = audit_corpus(corpus, n, random_state, pretrained)
     return ResultList(result.explained(suspect, documents.take([suspect.row])) for suspect in result.suspects)
-
-
-def _as_list(labels: Any) -> list[Any]:
-    return labels if isinstance(labels, list) else [labels]
 
 
 def _without(part: Part, rows: np.ndarray) -> Part:

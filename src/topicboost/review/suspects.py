@@ -116,3 +116,8 @@ def _conflicts(part: Part, rows: np.ndarray, truth: np.ndarray) -> Iterator[tupl
             rivals = [own[:_LISTED_CONFLICTS] for other, own in by_label.items() if other != label]
             listed = np.sort(np.concatenate(rivals))[:_LISTED_CONFLICTS]
             yield from ((place, part.rows[rows[listed]].tolist()) for place in places)
+
+
+def as_label_list(labels: Any) -> list[Any]:
+    """A suspect's `label` or `predicted` as a list, which it already is in multi-label data."""
+    return labels if isinstance(labels, list) else [labels]
