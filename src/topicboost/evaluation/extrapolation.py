@@ -29,7 +29,7 @@ _MOST_LABELLED_SHARE = 0.5  # Subtracting more of a collection than this would m
 _STEEPEST_TILT = 8.0  # so that a few checks never carry all the weight
 
 
-class _Sample(NamedTuple):
+class _ConfidenceSample(NamedTuple):
     """What one sample of confidences tells of the accuracy on the other rows."""
 
     accuracy: float
@@ -39,7 +39,7 @@ class _Sample(NamedTuple):
     @classmethod
     def of(
         cls, curve: ReliabilityCurve, confidences: np.ndarray, weights: np.ndarray, sd: float
-    ) -> "_Sample":
+    ) -> "_ConfidenceSample":
         chances = curve.chances(confidences)
         mean = float(np.average(chances, weights=weights))
         # One imagined row, as far from the mean as a coin is, keeps a handful of rows from seeming exact.
@@ -47,7 +47,7 @@ class _Sample(NamedTuple):
         return cls(mean, float(spread / weights.sum() + sd**2), curve.gradient(confidences, weights))
 
     @classmethod
-    def combined(cls, samples: Sequence["_Sample"]) -> "_Sample":
+    def combined(cls, samples: Sequence["_ConfidenceSample"]) -> "_ConfidenceSample":
         accuracies, variances, gradients = map(np.array, zip(*samples, strict=True))
         precisions = 1 / variances.clip(min=1e-12)
         shares = precisions / precisions.sum()
@@ -69,14 +69,14 @@ def extrapolate(checks: Checks, pool: PoolSample, labelled: np.ndarray) -> tuple
 
     uses_pool, by_quota = _stands_for_the_rest(pool, draw, n_labelled), is_by_quota(checks)
     sd = _HARD_ROWS_SD * hard_share + _QUOTA_SD * (uses_pool and by_quota)
-    own = _Sample.of(curve, checks.confidences, checks.weights, sd)
+    own = _ConfidenceSample.of(curve, checks.confidences, checks.weights, sd)
     others = []
     if draw and drawn.any():
-        sample = _Sample.of(curve, checks.confidences[drawn], checks.weights[drawn], 0)
+        sample = _ConfidenceSample.of(curve, checks.confidences[drawn], checks.weights[drawn], 0)
         others.append(_without(sample, own, min(n_labelled / draw.population, _MOST_LABELLED_SHARE)))
     if uses_pool:
-        others.append(_Sample.of(curve, pool.confidences, np.ones(len(pool.confidences)), _POOL_SD))
-    target = _reconciled(own, _Sample.combined(others)) if others else own
+        others.append(_ConfidenceSample.of(curve, pool.confidences, np.ones(len(pool.confidences)), _POOL_SD))
+    target = _reconciled(own, _ConfidenceSample.combined(others)) if others else own
 
     weights = _tilted(checks.weights, curve.chances(checks.confidences), target.accuracy)
     baseline = float(class_sizes(checks._replace(weights=weights)).max() / n_checks)
@@ -107,17 +107,17 @@ def _stands_for_the_rest(pool: PoolSample, draw: Draw | None, n_labelled: int) -
     return pool.size >= max(_LEAST_POOL, _LEAST_POOL_SHARE * rest)
 
 
-def _without(whole: _Sample, part: _Sample, share: float) -> _Sample:
+def _without(whole: _ConfidenceSample, part: _ConfidenceSample, share: float) -> _ConfidenceSample:
     """What is left of a collection when a `share` of it is taken out."""
     accuracy = (whole.accuracy - share * part.accuracy) / (1 - share)
     gradient = (whole.gradient - share * part.gradient) / (1 - share)
-    return _Sample(min(max(accuracy, 0), 1), whole.variance / (1 - share) ** 2, gradient)
+    return _ConfidenceSample(min(max(accuracy, 0), 1), whole.variance / (1 - share) ** 2, gradient)
 
 
-def _reconciled(own: _Sample, others: _Sample) -> _Sample:
+def _reconciled(own: _ConfidenceSample, others: _ConfidenceSample) -> _ConfidenceSample:
     """Both together. Labelled rows that differ by more than chance were selected somehow, and count less."""
     unexplained = (own.accuracy - others.accuracy) ** 2 - _CHANCE**2 * (own.variance + others.variance)
-    return _Sample.combined([own._replace(variance=own.variance + max(unexplained, 0)), others])
+    return _ConfidenceSample.combined([own._replace(variance=own.variance + max(unexplained, 0)), others])
 
 
 def _tilted(weights: np.ndarray, chances: np.ndarray, target: float) -> np.ndarray:

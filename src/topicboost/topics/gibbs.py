@@ -15,7 +15,7 @@ from topicboost.parallel.lanes import (
     store,
 )
 from topicboost.parallel.threads import thread_map
-from topicboost.topics.grid import Grid
+from topicboost.topics.grid import TokenGrid
 from topicboost.topics.priors import Priors
 
 _STREAMS = 8  # Draws under way at once, which is enough to hide the time that each waits for memory.
@@ -130,7 +130,9 @@ class Chain:
     `word_topic_counts` covers this grid's tokens and those of any other shard.
     """
 
-    def __init__(self, grid: Grid, topics: np.ndarray, word_topic_counts: np.ndarray, n_topics: int) -> None:
+    def __init__(
+        self, grid: TokenGrid, topics: np.ndarray, word_topic_counts: np.ndarray, n_topics: int
+    ) -> None:
         self.grid, self.topics, self.word_topic_counts = grid, topics, word_topic_counts
         self.documents = grid.documents
         self.document_topic_counts = count_topics(self.documents, topics, grid.shape[0], n_topics)

@@ -18,7 +18,7 @@ _MOST_TOKENS = 1_000_000_000  # Counts are 32-bit.
 
 
 @dataclass(frozen=True)
-class Grid:
+class TokenGrid:
     """Each token's document and word, cell after cell; cell i runs from `starts[i]` to `starts[i + 1]`."""
 
     run_documents: np.ndarray
@@ -51,7 +51,7 @@ def rounded(counts: csr_array, random: np.random.Generator) -> csr_array:
     return whole
 
 
-def lay_out(counts: csr_array, seed: tuple[int, ...]) -> Grid:
+def lay_out(counts: csr_array, seed: tuple[int, ...]) -> TokenGrid:
     """The grid of `counts`, which are `rounded` first."""
     random = np.random.default_rng(seed)
     whole = rounded(counts, random)
@@ -73,7 +73,7 @@ def lay_out(counts: csr_array, seed: tuple[int, ...]) -> Grid:
     _scatter(indptr, indices, whole.data, first_cells, word_blocks, starts, documents, words)
     runs = np.flatnonzero(np.diff(documents, prepend=np.int32(-1)) != 0)
     run_lengths = np.diff(runs, append=tokens).astype(np.int32)
-    return Grid(documents[runs], run_lengths, words, starts, side, counts.shape)
+    return TokenGrid(documents[runs], run_lengths, words, starts, side, counts.shape)
 
 
 def _even_blocks(sizes: np.ndarray, blocks: int) -> np.ndarray:

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 from topicboost.parallel.shards import Shards
 from topicboost.topics.base import TopicModel, check_count
 from topicboost.topics.gibbs import count_topics
-from topicboost.topics.grid import Grid
+from topicboost.topics.grid import TokenGrid
 from topicboost.topics.mixtures import fit_mixtures
 from topicboost.topics.priors import Priors
 from topicboost.topics.start import start
@@ -103,5 +103,5 @@ def _first_weights(
     return grids.map(_word_topic_counts, topics, n_topics).combine(sum, _START_SMOOTHING)
 
 
-def _word_topic_counts(grid: Grid, topics: np.ndarray, n_topics: int) -> np.ndarray:
+def _word_topic_counts(grid: TokenGrid, topics: np.ndarray, n_topics: int) -> np.ndarray:
     return count_topics(grid.words, topics, grid.shape[1], n_topics)[:, :n_topics].astype(np.float32)

@@ -10,7 +10,7 @@ from topicboost.parallel.lanes import as_lane_rows, lane_rows
 from topicboost.parallel.shards import Shards
 from topicboost.progress import Advance
 from topicboost.topics.gibbs import Chain, count_topics
-from topicboost.topics.grid import Grid
+from topicboost.topics.grid import TokenGrid
 from topicboost.topics.priors import Priors, Tallies, tally
 from topicboost.topics.start import shard_seeds
 
@@ -21,7 +21,7 @@ _EXCHANGES_PER_STEP = 10  # After each ten exchanges, there is one more sweep be
 class LocalSampler:
     """The sampler of a corpus that is one shard."""
 
-    def __init__(self, grid: Grid, topics: np.ndarray, n_topics: int, seed: int) -> None:
+    def __init__(self, grid: TokenGrid, topics: np.ndarray, n_topics: int, seed: int) -> None:
         word_topic_counts = count_topics(grid.words, topics, grid.shape[1], n_topics)
         self.chain = Chain(grid, topics.copy(), word_topic_counts, n_topics)
         self.tokens, self.words, self.lengths = len(topics), _words(grid), _length_tally(grid)
@@ -59,7 +59,9 @@ class ShardedSampler:
     Between exchanges a shard keeps only its grid and its topics, about seven bytes a token.
     """
 
-    def __init__(self, grids: Shards[Grid], topics: Shards[np.ndarray], n_topics: int, seed: int) -> None:
+    def __init__(
+        self, grids: Shards[TokenGrid], topics: Shards[np.ndarray], n_topics: int, seed: int
+    ) -> None:
         self.grids, self.topics, self.n_topics, self.seed = grids, topics, n_topics, seed
         self.exchanges = 0
         self.tokens = topics.map(len).combine(sum).only()
@@ -91,7 +93,7 @@ class ShardedSampler:
 
 
 def sampler_for(
-    grids: Shards[Grid], topics: Shards[np.ndarray], n_topics: int, seed: int
+    grids: Shards[TokenGrid], topics: Shards[np.ndarray], n_topics: int, seed: int
 ) -> LocalSampler | ShardedSampler:
     """The sampler that suits the number of shards."""
     if len(grids) == 1:
@@ -99,11 +101,11 @@ def sampler_for(
     return ShardedSampler(grids, topics, n_topics, seed)
 
 
-def _words(grid: Grid) -> int:
+def _words(grid: TokenGrid) -> int:
     return grid.shape[1]
 
 
-def _length_tally(grid: Grid) -> csc_array:
+def _length_tally(grid: TokenGrid) -> csc_array:
     lengths = np.bincount(grid.run_documents, grid.run_lengths).astype(np.int32)
     return tally(lengths[:, None], len(grid.words))
 
@@ -129,7 +131,7 @@ def _sparse(difference: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return positions.astype(np.min_scalar_type(difference.size)), difference.ravel()[positions]
 
 
-def _first_changes(grid: Grid, topics: np.ndarray, n_topics: int) -> _Changes:
+def _first_changes(grid: TokenGrid, topics: np.ndarray, n_topics: int) -> _Changes:
     return _Changes(*_sparse(count_topics(grid.words, topics, grid.shape[1], n_topics)))
 
 
@@ -138,7 +140,7 @@ def _first_counts(changes: list[_Changes], words: int, n_topics: int) -> np.ndar
 
 
 def _sweep_shard(
-    grid: Grid, topics: np.ndarray, counts: np.ndarray, schedule: list[Priors], seed: tuple[int, ...]
+    grid: TokenGrid, topics: np.ndarray, counts: np.ndarray, schedule: list[Priors], seed: tuple[int, ...]
 ) -> _Swept:
     chain = Chain(grid, topics.copy(), as_lane_rows(counts, np.int32), len(schedule[0].document))
     random = np.random.default_rng(seed)

@@ -5,7 +5,7 @@ from scipy.sparse import csr_array
 
 from topicboost.errors import DataError
 from topicboost.parallel.shards import Shards, each
-from topicboost.topics.grid import Grid, lay_out
+from topicboost.topics.grid import TokenGrid, lay_out
 
 
 def shard_seeds(shards: Shards, *seed: int) -> Shards[tuple[int, ...]]:
@@ -15,7 +15,7 @@ def shard_seeds(shards: Shards, *seed: int) -> Shards[tuple[int, ...]]:
 
 def start(
     counts: Shards[csr_array], groups: Shards[np.ndarray] | None, n_topics: int, seed: int
-) -> tuple[Shards[Grid], Shards[np.ndarray]]:
+) -> tuple[Shards[TokenGrid], Shards[np.ndarray]]:
     """Each shard's tokens and their first topics."""
     grids = counts.map(lay_out, shard_seeds(counts, seed, 0))
     classes = 0 if groups is None else groups.map(_classes).combine(max).only()
@@ -27,7 +27,7 @@ def _classes(groups: np.ndarray) -> int:
 
 
 def first_topics(
-    grid: Grid, groups: np.ndarray | None, classes: int, n_topics: int, seed: tuple[int, ...]
+    grid: TokenGrid, groups: np.ndarray | None, classes: int, n_topics: int, seed: tuple[int, ...]
 ) -> np.ndarray:
     """Topic k belongs to class k mod `classes`. Where classes outnumber topics, they share them in turn."""
     random = np.random.default_rng(seed)
